@@ -1,0 +1,50 @@
+import * as z from 'zod/mini';
+import { MODES } from '../../protocol/modes.ts';
+
+const count = (fallback: number) => z._default(z.int().check(z.positive()), fallback);
+const text = z.optional(z.string());
+/** A block that may be left out. Unknown keys pass, since a later version may have written them. */
+const block = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.prefault(z.looseObject(shape), {} as never);
+const named = <Value extends z.ZodMiniType>(value: Value) => z._default(z.record(z.string(), value), {});
+
+const vendorSettings = z.looseObject({
+  api_key: text,
+  base_url: text,
+  model: text,
+  context_window: z.optional(z.int().check(z.positive())),
+});
+export type VendorSettings = z.infer<typeof vendorSettings>;
+
+const isRegex = (pattern: string): boolean => {
+  try {
+    new RegExp(pattern);
+    return true;
+  } catch {
+    return false;
+  }
+};
+const pattern = z.string().check(z.refine(isRegex, 'not a valid regular expression'));
+const allowEntry = z.union([pattern, z.looseObject({ id: text, pattern, target: text })]);
+/** A bare string is a shell pattern; `target` is `shell` or `tool:<name>`. */
+export type AllowEntry = z.infer<typeof allowEntry>;
+
+const shared = {
+  /** `default` names a vendor; every other key is one. */
+  providers: named(z.union([vendorSettings, z.string()])),
+  models: block({ default: text, profiles: named(z.looseObject({ provider: z.string(), model: text })) }),
+  allowlist: z._default(z.array(allowEntry), []),
+  defaultMode: z.optional(z.enum(MODES)),
+};
+
+export const projectSettings = z.looseObject(shared);
+export type ProjectSettings = z.infer<typeof projectSettings>;
+
+export const globalSettings = z.looseObject({
+  ...shared,
+  agent: block({ max_tool_rounds: count(500), max_tokens: count(16384) }),
+  approvals: block({ timeoutSec: z._default(z.number().check(z.positive(), z.maximum(2_000_000)), 300) }),
+  daemon: block({ idleTimeoutSec: z._default(z.number().check(z.nonnegative(), z.maximum(2_000_000)), 1800) }),
+  tools: block({ max_output_chars: count(20000), enabled_categories: z._default(z.array(z.string()), []) }),
+  tui: block({ layout: z._default(z.enum(['inline', 'fullscreen']), 'inline') }),
+});
+export type Settings = z.infer<typeof globalSettings>;

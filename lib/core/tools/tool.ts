@@ -1,0 +1,46 @@
+import type * as z from 'zod/mini';
+import type { PermissionClass } from '../../protocol/modes.ts';
+import type { Backend } from '../backends/backend.ts';
+import type { Workspace } from './workspace.ts';
+
+/** What a call would do, as the gate sees it. Paths are as the model wrote them. */
+export type Effect =
+  { kind: 'read'; path: string } | { kind: 'write'; path: string } | { kind: 'shell'; command: string; cwd: string };
+
+export interface ToolContext {
+  backend: Backend;
+  /** The project directory, with links resolved. */
+  workdir: string;
+  /** Makes a path that the model wrote absolute, exactly as the gate did. */
+  resolve(path: string): string;
+  /** What the session remembers between calls: files seen and commands left running. */
+  workspace: Workspace;
+  signal: AbortSignal;
+  maxOutputChars: number;
+  /** A private folder, deleted with the session and readable without asking, for output too long to return. */
+  outputFolder: string;
+  /** Hides configured keys. Results are masked anyway; call it before cutting or saving text. */
+  mask(text: string): string;
+  showDiff(path: string, patch: string): void;
+  /** Shows the last lines of a running command. */
+  showProgress(tail: string): void;
+}
+
+/** Text alone is a success. A tool may also fail by throwing; the model then reads the message. */
+export type ToolOutcome = string | { output: string; error: string };
+
+export interface Tool<Args = unknown> {
+  name: string;
+  category: string;
+  permission: PermissionClass;
+  /** For the model. Sent with every request, so each word counts. */
+  description: string;
+  parameters: z.ZodMiniType<Args>;
+  effects(args: Args): Effect[];
+  run(args: Args, context: ToolContext): Promise<ToolOutcome>;
+}
+
+/** Infers the arguments from the schema. */
+export function defineTool<Args>(tool: Tool<Args>): Tool {
+  return tool;
+}

@@ -1,0 +1,21 @@
+import type * as z from 'zod/mini';
+import { approvalMethods } from './approvals.ts';
+import { catalogMethods } from './catalog.ts';
+import { lifecycleMethods } from './lifecycle.ts';
+import { projectMethods } from './project.ts';
+import { providerMethods } from './providers.ts';
+import { sessionMethods } from './sessions.ts';
+
+/** Every method. Clients import only the types, which keeps the schema library out of their start-up. */
+export const methods = {
+  ...lifecycleMethods,
+  ...sessionMethods,
+  ...approvalMethods,
+  ...catalogMethods,
+  ...projectMethods,
+  ...providerMethods,
+};
+
+export type MethodName = keyof typeof methods;
+export type Params<Name extends MethodName> = z.infer<(typeof methods)[Name]['params']>;
+export type Result<Name extends MethodName> = Exclude<(typeof methods)[Name]['result'], undefined>;

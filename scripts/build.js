@@ -1,0 +1,78 @@
+// Builds dist/: one small launcher, and CommonJS bundles that it loads through V8's code cache.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { buildIdFile, root, sourceHash } from './checkout.js';
+
+/** Libraries with a bundle of their own, read from disk only when the code that imports them first runs. */
+const LIBRARIES = [
+  'chokidar',
+  'diff',
+  'marked',
+  'proper-lockfile',
+  'string-width',
+  'sugar-high',
+  'unbash',
+  'wrap-ansi',
+];
+const PROGRAMS = { cli: 'lib/cli/main.ts', tui: 'lib/tui/main.ts', daemon: 'lib/daemon/main.ts' };
+
+const dist = join(root, 'dist');
+const { version, dependencies, optionalDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const id = sourceHash();
+const bundleName = (library) => library.replace(/\W+/g, '-');
+
+/** Replaces imports of other bundles with a call to the launcher's loader. */
+const linkBundles = (self) => ({
+  name: 'link-bundles',
+  setup(plugin) {
+    plugin.onResolve({ filter: /\/tui\/main\.ts$/ }, ({ kind }) =>
+      kind === 'entry-point' ? undefined : { path: 'snowpea:tui', external: true },
+    );
+    plugin.onResolve({ filter: /^[^./]/ }, ({ path }) => {
+      if (path.startsWith('snowpea:')) return { path, external: true };
+      return LIBRARIES.includes(path) && path !== self ? { path, namespace: 'library' } : undefined;
+    });
+    plugin.onLoad({ filter: /./, namespace: 'library' }, async ({ path }) => {
+      const names = Object.keys(await import(path)).filter((name) => /^\w+$/.test(name) && name !== 'default');
+      const contents = `const library = require('snowpea:${bundleName(path)}');
+        export const { ${names.join(', ')} } = library;
+        export default library.default ?? library;`;
+      return { contents };
+    });
+  },
+});
+
+async function bundle(name, entry) {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    bundle: true,
+    write: false,
+    minify: !process.env.SNOWPEA_READABLE_BUILD,
+    platform: 'node',
+    target: 'node20.19',
+    format: 'cjs',
+    mainFields: ['module', 'main'],
+    // `import()` does not work in a script that comes from the code cache.
+    supported: { 'dynamic-import': false },
+    external: Object.keys({ ...dependencies, ...optionalDependencies }),
+    define: { BUILD: JSON.stringify({ version, id }), 'import.meta.filename': '__filename' },
+    legalComments: 'eof',
+    plugins: [linkBundles(entry)],
+  });
+  const { text } = outputFiles[0];
+  // The first line keys the code cache.
+  return { name, text: `//${createHash('sha256').update(text).digest('hex').slice(0, 16)}\n${text}` };
+}
+
+const bundles = await Promise.all([
+  bundle('launcher', 'lib/launcher/main.ts'),
+  ...Object.entries(PROGRAMS).map(([name, entry]) => bundle(name, entry)),
+  ...LIBRARIES.map((library) => bundle(bundleName(library), library)),
+]);
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+for (const { name, text } of bundles) writeFileSync(join(dist, `${name}.cjs`), text);
+writeFileSync(buildIdFile, id);
