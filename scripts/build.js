@@ -12,7 +12,8 @@ const LIBRARIES = [
   'marked',
   'proper-lockfile',
   'string-width',
-  'sugar-high',
+  'sugar-high/core',
+  'sugar-high/lang',
   'unbash',
   'wrap-ansi',
 ];
