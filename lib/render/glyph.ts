@@ -5,6 +5,7 @@ import { loadStringWidth } from './libraries.cjs';
 export const ESCAPE = 0x1b;
 /** The sequences a line may hold: styles, column moves and links. */
 export const SEQUENCES = /\x1b(?:\[[\d;:]*[A-Za-z]|\]8;[^\x07\x1b]*(?:\x07|\x1b\\))/g;
+export const COLUMN_MOVES = /\x1b\[(\d+)G/g;
 const SEQUENCE_HERE = new RegExp(SEQUENCES.source, 'y');
 
 /** Stands for the width of a code point that has none of its own, or may form a grapheme with its neighbours. */

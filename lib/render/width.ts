@@ -1,4 +1,4 @@
-import { glyphAt, SEQUENCES } from './glyph.ts';
+import { COLUMN_MOVES, glyphAt, SEQUENCES } from './glyph.ts';
 import { Pen } from './pen.ts';
 
 const NOT_PLAIN_ASCII = /[^ -~]/;
@@ -57,4 +57,9 @@ export function padEnd(line: string, width: number): string {
 /** `line` without its styles, links and column moves. */
 export function plainText(line: string): string {
   return line.replace(SEQUENCES, '');
+}
+
+/** Puts `prefix` before `line`. Unlike `+`, it keeps the column moves in a table row pointing at their cells. */
+export function indent(prefix: string, line: string): string {
+  return prefix + line.replace(COLUMN_MOVES, (_, column: string) => `\x1b[${Number(column) + textWidth(prefix)}G`);
 }

@@ -1,11 +1,10 @@
-import { ESCAPE, glyphAt } from './glyph.ts';
+import { COLUMN_MOVES, ESCAPE, glyphAt } from './glyph.ts';
 import { Pen } from './pen.ts';
 
 const NEWLINE = 0x0a;
 const SPACE = 0x20;
 const NEVER_STARTS_ROW = '、。，．：；！？）］｝」』】〕〉》〗”’…ー々ゃゅょっャュョッ.,:;!?)]}';
 const NEVER_ENDS_ROW = '（［｛「『【〔〈《〖“‘([{';
-const COLUMN_MOVES = /\x1b\[\d*G/g;
 
 /** Where a row ends, and where the next one starts. */
 interface Break {

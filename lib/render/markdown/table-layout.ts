@@ -1,0 +1,120 @@
+import { glyphAt } from '../glyph.ts';
+import { style } from '../theme.ts';
+import { textWidth } from '../width.ts';
+import { wrap } from '../wrap.ts';
+
+export type Alignment = 'left' | 'center' | 'right';
+
+export interface Cell {
+  text: string;
+  /** Of its widest line. */
+  width: number;
+  /** How it was last drawn; a streaming table draws the same cells frame after frame. */
+  drawn?: { width: number; rows: string[] };
+}
+
+/** A column squeezed below this is harder to read than the stacked form. */
+const NARROWEST_COLUMN = 8;
+const MAY_BE_EMOJI = /[\u231a-\u23ff\u25fd-\u2bff\ud83c-\ud83e]|\ufe0f|\u20e3/;
+
+/** Draws a grid, or each value under its label when no grid fits. `natural` is each column's widest cell. */
+export function layOutTable(
+  head: Cell[],
+  body: Cell[][],
+  natural: number[],
+  alignments: Alignment[],
+  room: number,
+): string[] {
+  const widths = fitColumns(natural, room - 3 * natural.length - 1);
+  if (!widths) return stack(head, body, room);
+  const rule = (left: string, middle: string, right: string): string =>
+    style.dim(left + widths.map((width) => '─'.repeat(width + 2)).join(middle) + right);
+  const divider = rule('├', '┼', '┤');
+  // Once cells wrap, only a rule tells where a row ends.
+  const ruled = widths.some((width, column) => width !== natural[column]);
+  const rows = [rule('┌', '┬', '┐')];
+  drawRow(head, widths, alignments, rows);
+  for (const [index, cells] of body.entries()) {
+    if (index === 0 || ruled) rows.push(divider);
+    drawRow(cells, widths, alignments, rows);
+  }
+  rows.push(rule('└', '┴', '┘'));
+  return rows;
+}
+
+/** Narrow columns keep their width, and the wide ones share what is left. */
+function fitColumns(natural: number[], room: number): number[] | undefined {
+  const widths = [...natural];
+  const narrowFirst = [...natural.entries()].sort((a, b) => a[1] - b[1]);
+  let left = room;
+  for (const [done, [column, wanted]] of narrowFirst.entries()) {
+    const width = Math.min(wanted, Math.floor(left / (natural.length - done)));
+    if (width < Math.min(wanted, NARROWEST_COLUMN)) return undefined;
+    widths[column] = width;
+    left -= width;
+  }
+  return widths;
+}
+
+const BAR = style.dim('│');
+
+function drawRow(cells: Cell[], widths: number[], alignments: Alignment[], rows: string[]): void {
+  const drawn = cells.map((cell, column) => drawCell(cell, widths[column] as number, alignments[column] as Alignment));
+  const height = Math.max(...drawn.map((cellRows) => cellRows.length));
+  for (let line = 0; line < height; line++) {
+    let row = BAR;
+    let start = 2;
+    for (let column = 0; column < widths.length; column++) {
+      const width = widths[column] as number;
+      const text = drawn[column]?.[line] ?? ' '.repeat(width);
+      row += ` ${MAY_BE_EMOJI.test(text) ? pinEmoji(text, start) : text} ${BAR}`;
+      start += width + 3;
+    }
+    rows.push(row);
+  }
+}
+
+function drawCell(cell: Cell, width: number, alignment: Alignment): string[] {
+  if (cell.drawn?.width !== width) {
+    const rows =
+      cell.width <= width && !cell.text.includes('\n')
+        ? [align(cell.text, width - cell.width, alignment)]
+        : wrap(cell.text, width).map((row) => align(row, width - textWidth(row), alignment));
+    cell.drawn = { width, rows };
+  }
+  return cell.drawn.rows;
+}
+
+function align(text: string, spare: number, alignment: Alignment): string {
+  const before = alignment === 'left' ? 0 : alignment === 'right' ? spare : spare >> 1;
+  return ' '.repeat(before) + text + ' '.repeat(spare - before);
+}
+
+/** Terminals disagree on how wide an emoji is, so after each one the cursor is told its column. */
+function pinEmoji(text: string, start: number): string {
+  let pinned = '';
+  for (let index = 0, column = start; index < text.length; ) {
+    const { length, width } = glyphAt(text, index);
+    const symbol = text.slice(index, index + length);
+    index += length;
+    column += width;
+    pinned += width === 2 && MAY_BE_EMOJI.test(symbol) ? `${symbol}\x1b[${column + 1}G` : symbol;
+  }
+  return pinned;
+}
+
+function stack(head: Cell[], body: Cell[][], room: number): string[] {
+  const labels = head.map(({ text }) => wrap(text, room));
+  if (body.length === 0) return labels.flat();
+  const inset = room >= NARROWEST_COLUMN ? '  ' : '';
+  const divider = style.dim('─'.repeat(Math.min(room, 40)));
+  const rows: string[] = [];
+  for (const cells of body) {
+    if (rows.length > 0) rows.push(divider);
+    for (const [column, { text }] of cells.entries()) {
+      if (head[column]?.text) rows.push(...(labels[column] as string[]));
+      if (text) for (const row of wrap(text, room - inset.length)) rows.push(inset + row);
+    }
+  }
+  return rows;
+}
