@@ -1,5 +1,5 @@
 import { loadDiff } from './libraries.cjs';
-import { expandTabs, sanitize } from './sanitize.ts';
+import { expandTabs, revealControls } from './sanitize.ts';
 import { type Style, style } from './theme.ts';
 import { hardWrap } from './wrap.ts';
 
@@ -31,8 +31,8 @@ export function renderPatch(patch: string, width: number, maxRows = Number.POSIT
     // The lines just out of sight may be the other halves of the last pairs.
     if (lines.length >= maxRows + 2 * LONGEST_PAIRED_RUN) break;
     const visible = text.slice(0, Math.max(LONGEST_COMPARED + 1, 4 * width * maxRows));
-    // A `\r` would hide the text before it, and with it part of the change.
-    const clean = sanitize(visible.replace(/\r(?!$)/g, '␍'));
+    // A patch may be awaiting approval, and removing a sequence would remove part of the change with it.
+    const clean = revealControls(visible.replace(/\r$/, ''));
     lines.push({ kind, text: expandTabs(clean.charAt(0)) + expandTabs(clean.slice(1)) });
   }
   const rows: string[] = [];

@@ -6,6 +6,7 @@ export const ESCAPE = 0x1b;
 /** The sequences a line may hold: styles, column moves and links. */
 export const SEQUENCES = /\x1b(?:\[[\d;:]*[A-Za-z]|\]8;[^\x07\x1b]*(?:\x07|\x1b\\))/g;
 export const COLUMN_MOVES = /\x1b\[(\d+)G/g;
+const ASCII_RUN = /[ -~]*/y;
 const SEQUENCE_HERE = new RegExp(SEQUENCES.source, 'y');
 
 /** Stands for the width of a code point that has none of its own, or may form a grapheme with its neighbours. */
@@ -39,6 +40,14 @@ export function glyphAt(line: string, index: number): Glyph {
   if (width === JOINS || joinsAt(line, index + length)) return clusterAt(line, index);
   if (length === 2) return { length, width };
   return width === 1 ? NARROW : WIDE;
+}
+
+/** The end of the run from `start` in which every character is one cell and one grapheme. */
+export function asciiRunEnd(line: string, start: number): number {
+  ASCII_RUN.lastIndex = start;
+  ASCII_RUN.test(line);
+  const end = ASCII_RUN.lastIndex;
+  return end > start && joinsAt(line, end) ? end - 1 : end;
 }
 
 function joinsAt(line: string, index: number): boolean {

@@ -9,6 +9,7 @@ const CONTROLS = String.raw`\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066
 const REMOVED = new RegExp(`${STRING_SEQUENCE}|${CSI_SEQUENCE}[@-~]?|${SHORT_SEQUENCE}[0-~]?|[${CONTROLS}]`, 'g');
 const UNFINISHED = new RegExp(`^(?:${STRING_SEQUENCE}|${CSI_SEQUENCE}|${SHORT_SEQUENCE})$`);
 const SUSPECT = new RegExp(String.raw`[${CONTROLS}\r\ud800-\udfff]`);
+const REVEALED = new RegExp(String.raw`[${CONTROLS}\r]`, 'g');
 const TAB_STOP = 4;
 
 /** Text that is safe to draw. Keeps `\n` and `\t`; a line redrawn with `\r` keeps only its last state. */
@@ -51,10 +52,17 @@ const NAMED_ESCAPES: Record<string, string> = { '\r': '\\r', '\t': '\\t', '\x1b'
 /** Shows every control and invisible character but `\n`, for text that a person is asked to approve. */
 export function escapeControls(text: string): string {
   if (!/[^\n -~]/.test(text)) return text;
-  return text.replace(/(?![\n ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}]/gu, (character) => {
-    const hex = (character.codePointAt(0) as number).toString(16).padStart(2, '0');
-    return NAMED_ESCAPES[character] ?? (hex.length === 2 ? `\\x${hex}` : `\\u{${hex}}`);
-  });
+  return text.replace(/(?![\n ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}]/gu, spellOut);
+}
+
+/** Shows what `sanitize` would act on, and leaves tabs, emoji and other scripts' joiners alone. */
+export function revealControls(text: string): string {
+  return text.toWellFormed().replace(REVEALED, spellOut);
+}
+
+function spellOut(character: string): string {
+  const hex = (character.codePointAt(0) as number).toString(16).padStart(2, '0');
+  return NAMED_ESCAPES[character] ?? (hex.length === 2 ? `\\x${hex}` : `\\u{${hex}}`);
 }
 
 /** Replaces tabs with spaces up to the next stop, counting one column a character. */

@@ -1,16 +1,18 @@
-import { COLUMN_MOVES, glyphAt, SEQUENCES } from './glyph.ts';
+import { asciiRunEnd, COLUMN_MOVES, glyphAt, SEQUENCES } from './glyph.ts';
 import { Pen } from './pen.ts';
 
 const NOT_PLAIN_ASCII = /[^ -~]/;
 
 /** The cells that `text` takes on one row. Styles, links and column moves take none. */
 export function textWidth(text: string): number {
-  const first = text.search(NOT_PLAIN_ASCII);
-  if (first < 0) return text.length;
-  // The character before may be the base of a combining mark.
-  let index = Math.max(0, first - 1);
-  let width = index;
-  while (index < text.length) {
+  let width = 0;
+  for (let index = 0; index < text.length; ) {
+    if (text.charCodeAt(index) < 0x7f) {
+      const end = asciiRunEnd(text, index);
+      width += end - index;
+      index = end;
+      if (index === text.length) break;
+    }
     const glyph = glyphAt(text, index);
     index += glyph.length;
     width += glyph.width;

@@ -60,7 +60,7 @@ export class Blocks {
     this.#closeLeaf();
     margin.closeTo(depth);
     margin.containers.push(...started);
-    this.#startLeaf(kind, text);
+    if (kind !== 'blank' || started.length === 0) this.#startLeaf(kind, text);
   }
 
   extendLine(text: string): void {

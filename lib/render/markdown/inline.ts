@@ -1,4 +1,4 @@
-import type { MarkedToken, Token, Tokens } from 'marked';
+import type { MarkedToken, Token } from 'marked';
 import { loadMarked } from '../libraries.cjs';
 import { hyperlink, style } from '../theme.ts';
 import { plainText } from '../width.ts';
@@ -9,9 +9,16 @@ const MARKUP = new RegExp(
   String.raw`\x60|\*(?! )|(?<![A-Za-z\d])_|~~|\]\(|\\[!-/:-@[-\x60{-~\n]|<(?:br|[\w+.-]+:)|@[\w-]+\.|://|www\.|${ENTITY.source}`,
   'i',
 );
-/** Code, bold and italic that mean the same in any context: most of what a reply holds. */
-const SIMPLE_SPAN =
-  /(?<![`\\])`([^`\n ](?:[^`\n]*[^`\n ])?)`(?!`)|(?<![*\\])(\*\*?)([\w\u3040-\ud7a3][^*`\n]*?)(?:(?<=[A-Za-z\d\u3040-\ud7a3])\2(?!\*)|(?<=[.:!?)])\2(?![^ \n]))/g;
+const LETTER = String.raw`[A-Za-z\d\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff\uac00-\ud7a3]`;
+/** Code, emphasis and links in forms that mean the same in any context: most of what a reply holds. */
+const SIMPLE_SPAN = new RegExp(
+  [
+    String.raw`(?<![\x60\\])\x60(?<code>[^\x60\n ](?:[^\x60\n]*[^\x60\n ])?)\x60(?!\x60)`,
+    String.raw`(?<![*\\])(?<stars>\*\*?)(?<inner>${LETTER}[^*\x60\n<[]*)(?:(?<=${LETTER})\k<stars>(?!\*)|(?<=[.:!?)])\k<stars>(?![^ \n]))`,
+    String.raw`(?<![!\\])\[(?<label>[^[\]\\\n<]+)\]\((?<address>[\w:/.#?=%+-]+)\)`,
+  ].join('|'),
+  'g',
+);
 const CJK = String.raw`[\u2e80-\ud7a3\uf900-\ufaff\uff00-\uffef]`;
 const BOLD = /\*\*([^\s*](?:[^*]*[^\s*\\])?)\*\*/g;
 const HAS_CJK = new RegExp(CJK);
@@ -20,6 +27,8 @@ const FILLER = '\x01';
 /** The lexer's time grows with the square of the delimiters, and no real sentence has this many. */
 const MOST_DELIMITERS = 300;
 const DELIMITERS = /[*_~[(<`]/g;
+/** A link is repeated on every row that its text wraps to. */
+const LONGEST_ADDRESS = 2000;
 
 /** Styles sanitised text. `<br>` becomes a newline only in a table cell, which has no other way to say so. */
 export function renderInline(text: string, inCell = false): string {
@@ -37,9 +46,11 @@ function renderSimpleSpans(text: string): string | undefined {
   SIMPLE_SPAN.lastIndex = 0;
   for (let span = SIMPLE_SPAN.exec(text); span; span = SIMPLE_SPAN.exec(text)) {
     const before = text.slice(done, span.index);
-    const inner = span[3] ?? '';
+    const { code, stars, label, inner = label ?? '', address = '' } = span.groups ?? {};
     if (MARKUP.test(before) || MARKUP.test(inner)) return undefined;
-    rendered += before + (span[1] ? style.code(span[1]) : span[2] === '*' ? style.italic(inner) : style.bold(inner));
+    if (code) rendered += before + style.code(code);
+    else if (label) rendered += before + labelledLink(label, address);
+    else rendered += before + (stars === '*' ? style.italic(inner) : style.bold(inner));
     done = SIMPLE_SPAN.lastIndex;
   }
   const rest = text.slice(done);
@@ -75,7 +86,9 @@ function renderToken(token: MarkedToken, inCell: boolean): string {
       return style.code(token.text);
     case 'link':
     case 'image':
-      return renderLink(token, inCell);
+      return /^!?\[/.test(token.raw)
+        ? labelledLink(renderTokens(token.tokens, inCell), decodeEntities(token.href))
+        : clickable(token.text, token.href);
     case 'escape':
       return token.text;
     case 'br':
@@ -88,12 +101,13 @@ function renderToken(token: MarkedToken, inCell: boolean): string {
 }
 
 /** The address is always in sight, so a link cannot pass for another. */
-function renderLink(token: Tokens.Link | Tokens.Image, inCell: boolean): string {
-  const written = /^!?\[/.test(token.raw);
-  const address = (written ? decodeEntities(token.href) : token.href).replaceAll(FILLER, '');
-  const label = (written ? renderTokens(token.tokens, inCell) : token.text) || address;
-  const opens = /^(https?:\/\/|mailto:)/i.test(address) && address.length <= 2000;
-  const link = opens ? hyperlink(style.link(label), address.replace(/[^!-~]+/g, encodeURI)) : label;
-  const shown = !written || address === '' || plainText(label) === address.replace(/^mailto:/i, '');
-  return shown ? link : `${link} ${style.dim(`(${address})`)}`;
+function labelledLink(label: string, address: string): string {
+  const link = clickable(label || address, address);
+  const repeats = label === '' || address === '' || plainText(label) === address.replace(/^mailto:/i, '');
+  return repeats ? link : `${link} ${style.dim(`(${address})`)}`;
+}
+
+function clickable(label: string, address: string): string {
+  if (!/^(https?:\/\/|mailto:)/i.test(address) || address.length > LONGEST_ADDRESS) return label;
+  return hyperlink(style.link(label), address.replaceAll(FILLER, '').replace(/[^!-~]+/g, encodeURI));
 }
