@@ -118,12 +118,14 @@ function growth(): void {
 function cold(): void {
   const script = fileURLToPath(new URL('./render/cold.ts', import.meta.url));
   const cases = [
-    ['20 KB, a frame every 64 characters', 2e4, 64, 50],
-    ['200 KB at once', 2e5, 65536, 100],
+    ['20 KB of prose, 64 characters a frame', 2e4, 64, 'prose', 50],
+    ['20 KB with code and tables, likewise', 2e4, 64, 'rich', 50],
+    ['a 200 KB flood of prose', 2e5, 65536, 'prose', 100],
+    ['a 200 KB flood with code and tables', 2e5, 65536, 'rich', 100],
   ] as const;
-  for (const [name, size, perFrame, target] of cases) {
+  for (const [name, size, perFrame, kind, target] of cases) {
     const once = (): number =>
-      Number(execFileSync(process.execPath, ['--import', 'tsx', script, `${size}`, `${perFrame}`]));
+      Number(execFileSync(process.execPath, ['--import', 'tsx', script, `${size}`, `${perFrame}`, kind]));
     const median = [once(), once(), once()].sort((a, b) => a - b)[1] as number;
     report(name, `${ms(median)} of CPU`, `≤ ${target} ms`, median <= target);
   }

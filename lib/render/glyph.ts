@@ -6,7 +6,8 @@ export const ESCAPE = 0x1b;
 /** The sequences a line may hold: styles, column moves and links. */
 export const SEQUENCES = /\x1b(?:\[[\d;:]*[A-Za-z]|\]8;[^\x07\x1b]*(?:\x07|\x1b\\))/g;
 export const COLUMN_MOVES = /\x1b\[(\d+)G/g;
-const ASCII_RUN = /[ -~]*/y;
+/** Bounded, so that wrapping a huge line does not scan the rest of it for every row. */
+const ASCII_RUN = /[ -~]{0,256}/y;
 const SEQUENCE_HERE = new RegExp(SEQUENCES.source, 'y');
 
 /** Stands for the width of a code point that has none of its own, or may form a grapheme with its neighbours. */
@@ -42,7 +43,11 @@ export function glyphAt(line: string, index: number): Glyph {
   return width === 1 ? NARROW : WIDE;
 }
 
-/** The end of the run from `start` in which every character is one cell and one grapheme. */
+export function isPlainAscii(text: string): boolean {
+  return !/[^ -~]/.test(text);
+}
+
+/** The end of a run from `start` in which every character is one cell and one grapheme. */
 export function asciiRunEnd(line: string, start: number): number {
   ASCII_RUN.lastIndex = start;
   ASCII_RUN.test(line);

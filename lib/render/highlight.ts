@@ -33,11 +33,12 @@ export function highlighterFor(language: string): Highlighter {
   const id = lang(language);
   if (id === 'diff') return diff;
   const known = languages.find((candidate) => candidate.id === id);
-  return known ? tokenHighlighter(known.config, '') : plain;
+  // sugar-high copies its options for every line, which is slow when they are a module.
+  return known ? tokenHighlighter({ ...known.config, typescript: id === 'typescript' }, '') : plain;
 }
 
 /** `opener` began a comment or string on an earlier line; putting it first resumes the tokenizer inside. */
-function tokenHighlighter(options: ParseOptions | undefined, opener: string): Highlighter {
+function tokenHighlighter(options: ParseOptions, opener: string): Highlighter {
   const { tokenize, SugarHigh } = loadTokenizer();
   const highlight: Highlighter = (line) => {
     if (line === '' || line.length > LONGEST_LINE) return { text: line, next: highlight };

@@ -10,6 +10,14 @@ const anyText = fc.oneof(
   fc.string({ unit: 'grapheme' }),
 );
 
+test('the first frame and ordinary CJK text need no segmenter, but an emoji sequence does', (t) => {
+  const { mock } = t.mock.method(Intl, 'Segmenter');
+  assert.equal(textWidth('█ 🌱 ─ ⏵ ❯ · … 한글漢字。'), 25);
+  assert.equal(mock.callCount(), 0);
+  textWidth('👩‍🌾');
+  assert.equal(mock.callCount(), 1);
+});
+
 test('Hangul, ideographs and emoji sequences take two cells and are one symbol each', () => {
   const symbols = ['한', '漢', '🌱', '⚠️', '👩‍💻', '🇰🇷', '👍🏽'];
   assert.deepEqual(symbols.map(textWidth), [2, 2, 2, 2, 2, 2, 2]);

@@ -1,18 +1,12 @@
-import { asciiRunEnd, COLUMN_MOVES, glyphAt, SEQUENCES } from './glyph.ts';
+import { COLUMN_MOVES, glyphAt, isPlainAscii, SEQUENCES } from './glyph.ts';
 import { Pen } from './pen.ts';
-
-const NOT_PLAIN_ASCII = /[^ -~]/;
 
 /** The cells that `text` takes on one row. Styles, links and column moves take none. */
 export function textWidth(text: string): number {
+  const plain = text.includes('\x1b') ? plainText(text) : text;
+  if (isPlainAscii(plain)) return plain.length;
   let width = 0;
   for (let index = 0; index < text.length; ) {
-    if (text.charCodeAt(index) < 0x7f) {
-      const end = asciiRunEnd(text, index);
-      width += end - index;
-      index = end;
-      if (index === text.length) break;
-    }
     const glyph = glyphAt(text, index);
     index += glyph.length;
     width += glyph.width;
@@ -33,7 +27,7 @@ export function graphemes(plain: string): string[] {
 
 /** Cuts `line` to `width` cells, ellipsis included. Costs no more than the part it keeps. */
 export function truncate(line: string, width: number, ellipsis = '…'): string {
-  if (line.length <= width && !NOT_PLAIN_ASCII.test(line)) return line;
+  if (line.length <= width && isPlainAscii(line)) return line;
   const mark = textWidth(ellipsis) <= width ? ellipsis : '';
   const room = width - textWidth(mark);
   let cut = 0;
@@ -63,5 +57,6 @@ export function plainText(line: string): string {
 
 /** Puts `prefix` before `line`. Unlike `+`, it keeps the column moves in a table row pointing at their cells. */
 export function indent(prefix: string, line: string): string {
+  if (!line.includes('G')) return prefix + line;
   return prefix + line.replace(COLUMN_MOVES, (_, column: string) => `\x1b[${Number(column) + textWidth(prefix)}G`);
 }

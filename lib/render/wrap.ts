@@ -1,4 +1,4 @@
-import { COLUMN_MOVES, ESCAPE, glyphAt } from './glyph.ts';
+import { asciiRunEnd, COLUMN_MOVES, ESCAPE, glyphAt, isPlainAscii } from './glyph.ts';
 import { Pen } from './pen.ts';
 
 const NEWLINE = 0x0a;
@@ -26,6 +26,7 @@ export function hardWrap(line: string, width: number): string[] {
 
 function cutIntoRows(line: string, columns: number, byWord: boolean): string[] {
   const width = Math.max(1, columns);
+  if (line.length <= width && isPlainAscii(line)) return [line];
   const pen = line.includes('\x1b') ? new Pen() : undefined;
   const rows: string[] = [];
   for (let start = 0; ; ) {
@@ -52,13 +53,23 @@ function findBreak(line: string, start: number, width: number, byWord: boolean):
   let lastIdeographic = false;
   let end = start;
   let next = start;
+  let runEnd = start;
   for (let index = start; index < line.length; ) {
     const code = line.charCodeAt(index);
     if (code === NEWLINE) return { end: index, next: index + 1 };
-    const ascii = code >= SPACE && code < 0x7f && (index + 1 === line.length || line.charCodeAt(index + 1) < 0x300);
-    const glyph = ascii ? undefined : glyphAt(line, index);
-    const length = glyph ? glyph.length : 1;
-    const cells = glyph ? glyph.width : 1;
+    if (index >= runEnd && code >= SPACE && code < 0x7f) {
+      // Of the ASCII that surely fits, only the last word can matter.
+      runEnd = Math.min(asciiRunEnd(line, index), index + width - used);
+      const run = line.slice(index, runEnd);
+      const skipped = byWord ? run.slice(0, run.lastIndexOf(' ') + 1).trimEnd().length : run.length;
+      if (skipped > 0) {
+        used += skipped;
+        index = lastEnd = index + skipped;
+        lastIdeographic = false;
+        continue;
+      }
+    }
+    const { length, width: cells } = glyphAt(line, index);
     if (byWord && code === SPACE && length === 1) {
       if (++used > width) return { end: lastEnd, next: skipGap(line, index) };
       if (lastEnd > start) {

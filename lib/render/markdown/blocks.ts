@@ -3,6 +3,7 @@ import { hardWrap } from '../wrap.ts';
 import { continueContainers, RULE, startContainers } from './containers.ts';
 import { FENCE_OPENING, Fence, leadingSpaces } from './fence.ts';
 import type { Margin } from './margin.ts';
+import { closeSpans } from './open-spans.ts';
 import { Paragraph } from './paragraph.ts';
 import { Table } from './table.ts';
 
@@ -53,7 +54,7 @@ export class Blocks {
         return;
       }
       if (leaf instanceof Table && inside && whole && text.includes('|')) {
-        leaf.addRow(text);
+        leaf.addRow(margin.previewRows === undefined ? text : closeSpans(text));
         return;
       }
     }

@@ -51,7 +51,7 @@ export function startContainers(open: Container[], line: Continued): { started: 
     const quote = QUOTE.exec(text);
     const item = quote ? null : ITEM.exec(text);
     const isCode = lists === 0 && leadingSpaces(text) >= 4;
-    if (quote) started.push({ kind: 'quote', first: BAR, rest: BAR });
+    if (quote) started.push({ kind: 'quote', first: BAR, rest: BAR, width: 2 });
     else if (item && !isCode && !RULE.test(text)) started.push(listItem(item, lists++, shortfall));
     else break;
     shortfall = 0;
@@ -70,6 +70,7 @@ function listItem(item: RegExpExecArray, level: number, shortfall: number): Cont
     kind: 'item',
     first: `${sign} `,
     rest: ' '.repeat(sign.length + 1),
+    width: sign.length + 1,
     // Looser than CommonMark: two spaces are enough to nest under `1.`, as their writer meant.
     leastIndent: Math.max(1, start + 2),
     textIndent: Math.max(1, start + marker.length + Math.max(1, after.length)),

@@ -77,7 +77,7 @@ test('text that skips the lexer comes out as if it had not', () => {
     '\\',
     '~',
     '&',
-    '\n',
+    '.\n',
     '-',
     '[l](http://a.b/c)',
     '!',

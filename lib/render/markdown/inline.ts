@@ -6,8 +6,7 @@ import { decodeEntities, ENTITY } from './entities.ts';
 
 /** Whatever the lexer might turn into something other than the same text. */
 const MARKUP = new RegExp(
-  String.raw`\x60|\*(?! )|(?<![A-Za-z\d])_|~~|\]\(|\\[!-/:-@[-\x60{-~\n]|<(?:br|[\w+.-]+:)|@[\w-]+\.|://|www\.|${ENTITY.source}`,
-  'i',
+  String.raw`\x60|\*(?! )|(?<![A-Za-z\d])_|~~|\]\(|\\[!-/:-@[-\x60{-~\n]|<(?:br|BR|[\w+.-]+:)|@[\w-]+\.|://|www\.|${ENTITY.source}`,
 );
 const LETTER = String.raw`[A-Za-z\d\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff\uac00-\ud7a3]`;
 /** Code, emphasis and links in forms that mean the same in any context: most of what a reply holds. */

@@ -1,10 +1,12 @@
-import { indent, textWidth, truncate } from '../width.ts';
+import { indent, truncate } from '../width.ts';
 
 /** The reply itself, a quote or a list item: something that puts a prefix before each of its rows. */
 export interface Container {
   kind: 'reply' | 'quote' | 'item';
   first: string;
   rest: string;
+  /** Of the wider prefix. */
+  width: number;
   /** For an item: the indent that keeps a source line inside it, and the indent of its text. */
   leastIndent?: number;
   textIndent?: number;
@@ -37,9 +39,13 @@ export class Margin {
 
   /** The cells left beside the markers. */
   get room(): number {
-    let used = 0;
-    for (const { first, rest } of this.containers) used += Math.max(textWidth(first), textWidth(rest));
-    return this.width - Math.min(used, this.#widestPrefix);
+    return this.width - Math.min(this.#prefixWidth, this.#widestPrefix);
+  }
+
+  get #prefixWidth(): number {
+    let total = 0;
+    for (const { width } of this.containers) total += width;
+    return total;
   }
 
   get #widestPrefix(): number {
@@ -92,6 +98,6 @@ export class Margin {
     for (let index = 0; index < depth; index++) {
       prefix += (this.containers[index] as Container)[index < this.#started ? 'rest' : 'first'];
     }
-    return prefix.length <= this.#widestPrefix ? prefix : truncate(prefix, this.#widestPrefix, '');
+    return this.#prefixWidth <= this.#widestPrefix ? prefix : truncate(prefix, this.#widestPrefix, '');
   }
 }

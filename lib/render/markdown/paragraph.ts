@@ -2,6 +2,7 @@ import type { Style } from '../theme.ts';
 import { wrap } from '../wrap.ts';
 import { renderInline } from './inline.ts';
 import type { Margin } from './margin.ts';
+import { closeSpans, isBalanced } from './open-spans.ts';
 
 /** Longer text is styled and drawn a piece at a time, so that a frame never parses more than this. */
 const PIECE = 2000;
@@ -72,30 +73,4 @@ function findCut(text: string): number {
   const stop = Math.max(text.lastIndexOf('。', PIECE), text.lastIndexOf('，', PIECE));
   if (stop > PIECE / 2) return stop + 1;
   return text.slice(0, PIECE).isWellFormed() ? PIECE : PIECE - 1;
-}
-
-/** False when a span may be open, and so may go on in the next line. */
-function isBalanced(text: string): boolean {
-  const marks = text.replace(/`[^`]+`/g, 'x').match(/`|\*+|~~|[[\]]|\b_|_\b/g);
-  if (!marks) return true;
-  const open = new Set<string>();
-  for (const mark of marks) {
-    const kind = mark === ']' ? '[' : mark;
-    if (!open.delete(kind)) open.add(kind);
-  }
-  return open.size === 0;
-}
-
-/** Shows code and bold that are still being written as they will look, without their markers. */
-function closeSpans(source: string): string {
-  let end = source.length;
-  while (end > 0 && '*` '.includes(source.charAt(end - 1))) end--;
-  const text = source.slice(0, end);
-  const open: string[] = [];
-  for (const mark of text.match(/`+|\*\*(?=\S)|(?<=\S)\*\*|\*(?=\w)|(?<=[\w.])\*/g) ?? []) {
-    if (open[0] === mark) open.shift();
-    else if (!open[0]?.startsWith('`')) open.unshift(mark);
-  }
-  // A lone asterisk is as likely to be a glob or a product, so it is closed only once the writer has done so.
-  return open.includes('*') ? source.trimEnd() : text + open.join('');
 }

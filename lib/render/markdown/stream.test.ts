@@ -136,6 +136,18 @@ test('code finishes line by line and lists item by item, but a table waits for i
   assert.deepEqual(stream.end(), []);
 });
 
+test('a span that is still being written shows no markers', () => {
+  const tail = (text: string) => {
+    const stream = new MarkdownStream(40);
+    stream.push(text);
+    return stream.tail(1)[0];
+  };
+  assert.equal(tail('a **b c*'), `a ${style.bold('b c')}`);
+  assert.equal(tail('a `b *c'), `a ${style.code('b *c')}`);
+  assert.equal(tail('see [docs](https://exa'), 'see docs');
+  assert.equal(tail('2*3 and *.ts'), '2*3 and *.ts');
+});
+
 test('what is unfinished follows a new width', () => {
   const stream = new MarkdownStream(40);
   stream.push('one two three');

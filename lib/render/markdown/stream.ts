@@ -2,7 +2,7 @@ import { expandTabs, sanitize } from '../sanitize.ts';
 import { textWidth } from '../width.ts';
 import { hardWrap } from '../wrap.ts';
 import { Blocks } from './blocks.ts';
-import { Margin } from './margin.ts';
+import { type Container, Margin } from './margin.ts';
 
 /** What stands before the first row and before the others. Lines of a top-level code fence get neither. */
 export interface Prefixes {
@@ -27,9 +27,9 @@ export class MarkdownStream {
   #preview: { maxRows: number; rows: string[] } | undefined;
 
   constructor(width: number, { firstPrefix = '', restPrefix = '' }: Prefixes = {}) {
-    this.#blocks = new Blocks(
-      new Margin(Math.max(1, width), [{ kind: 'reply', first: firstPrefix, rest: restPrefix }]),
-    );
+    const prefixWidth = Math.max(textWidth(firstPrefix), textWidth(restPrefix));
+    const reply: Container = { kind: 'reply', first: firstPrefix, rest: restPrefix, width: prefixWidth };
+    this.#blocks = new Blocks(new Margin(Math.max(1, width), [reply]));
   }
 
   push(delta: string): void {

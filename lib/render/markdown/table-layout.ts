@@ -1,6 +1,6 @@
 import { glyphAt } from '../glyph.ts';
 import { style } from '../theme.ts';
-import { textWidth } from '../width.ts';
+import { textWidth, truncate } from '../width.ts';
 import { wrap } from '../wrap.ts';
 
 export type Alignment = 'left' | 'center' | 'right';
@@ -15,6 +15,8 @@ export interface Cell {
 
 /** A column squeezed below this is harder to read than the stacked form. */
 const NARROWEST_COLUMN = 8;
+/** A stacked label is repeated for every row. */
+const LONGEST_LABEL = 200;
 const MAY_BE_EMOJI = /[\u231a-\u23ff\u25fd-\u2bff\ud83c-\ud83e]|\ufe0f|\u20e3/;
 
 /** Draws a grid, or each value under its label when no grid fits. `natural` is each column's widest cell. */
@@ -104,8 +106,8 @@ function pinEmoji(text: string, start: number): string {
 }
 
 function stack(head: Cell[], body: Cell[][], room: number): string[] {
-  const labels = head.map(({ text }) => wrap(text, room));
-  if (body.length === 0) return labels.flat();
+  if (body.length === 0) return head.flatMap(({ text }) => wrap(text, room));
+  const labels = head.map(({ text }) => wrap(truncate(text, LONGEST_LABEL), room));
   const inset = room >= NARROWEST_COLUMN ? '  ' : '';
   const divider = style.dim('─'.repeat(Math.min(room, 40)));
   const rows: string[] = [];
