@@ -13,7 +13,7 @@ const SEQUENCE_HERE = new RegExp(SEQUENCES.source, 'y');
 /** Stands for the width of a code point that has none of its own, or may form a grapheme with its neighbours. */
 const JOINS = 3;
 /** Longer than any real grapheme; it bounds the work on a pile of combining marks. */
-const LONGEST_GRAPHEME = 64;
+const LONGEST_GRAPHEME = 32;
 const CACHED_CLUSTERS = 4096;
 
 export interface Glyph {

@@ -44,7 +44,7 @@ export class Paragraph {
       const rows = this.#rows(this.held.slice(0, cut), margin);
       this.held = this.held.slice(cut);
       // Symbols that take no room would otherwise pile up in one endless row.
-      this.openRow = (rows.at(-1) as string).length < 8 * PIECE ? (rows.pop() as string) : '';
+      this.openRow = (rows.at(-1) as string).length < 3 * PIECE ? (rows.pop() as string) : '';
       margin.add(rows);
     }
   }
