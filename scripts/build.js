@@ -15,6 +15,8 @@ const LIBRARIES = [
   'sugar-high/core',
   'sugar-high/lang',
   'unbash',
+  'undici',
+  'undici/lib/dispatcher/agent.js',
   'wrap-ansi',
 ];
 const PROGRAMS = { cli: 'lib/cli/main.ts', tui: 'lib/tui/main.ts', daemon: 'lib/daemon/main.ts' };

@@ -22,15 +22,25 @@ export interface Replay {
   data: unknown;
 }
 
+/** A PNG, JPEG, GIF or WebP image, or a PDF. */
+export interface Media {
+  name: string;
+  mime: string;
+  base64: string;
+}
+
 /**
  * Wire formats may rely on this of a history: it starts with a user message; text is well formed; no user or
  * tool message is blank; an assistant message has text or calls; its results follow it at once, in the calls' order.
  * Messages of one role may follow each other. A message never changes once it has been sent.
  */
 export type Message =
-  | { role: 'user'; text: string }
+  | { role: 'user'; text: string; media?: Media[] }
   | { role: 'assistant'; text: string; calls: ToolCall[]; replay?: Replay }
-  | { role: 'tool'; callId: string; name: string; ok: boolean; text: string };
+  | { role: 'tool'; callId: string; name: string; ok: boolean; text: string; media?: Media[] };
+
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 export interface ModelRequest {
   sessionId: string;
@@ -38,6 +48,8 @@ export interface ModelRequest {
   tools: ToolSpec[];
   messages: Message[];
   maxTokens: number;
+  /** Becomes the nearest level that the model has. Without it, the vendor's default applies. */
+  effort?: Effort;
 }
 
 export interface ReplyCall extends ToolCall {
@@ -67,6 +79,10 @@ export interface Endpoint {
   model: string;
   baseUrl: string;
   apiKey: string | undefined;
+  /** How long the server may stay silent. */
+  stallTimeoutMs: number;
+  /** The user's own figure for the context window. */
+  window: number | undefined;
   /** The prompting client's environment, for its proxy variables. */
   env: Environment;
 }

@@ -12,6 +12,7 @@ const vendorSettings = z.looseObject({
   base_url: text,
   model: text,
   context_window: z.optional(z.int().check(z.positive())),
+  stall_timeout_sec: z.optional(z.number().check(z.positive(), z.maximum(2_000_000))),
 });
 export type VendorSettings = z.infer<typeof vendorSettings>;
 
