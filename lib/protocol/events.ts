@@ -48,6 +48,8 @@ export interface StoredPayloads {
   'model.changed': ModelChoice;
   usage: Usage;
   context: ContextUse;
+  /** The context's size in tokens, before and after it was summarised. */
+  compaction: { before: number; after: number };
   /** Only `turn.done` ends a turn: a denied call reports an error, and the turn goes on. */
   error: Failure;
 }

@@ -1,0 +1,61 @@
+import { SnowpeaError } from '../../protocol/errors.ts';
+import type { SessionSummary } from '../../protocol/sessions.ts';
+import type { App } from '../app.ts';
+import type { Item } from '../dialogs/list.ts';
+import { menu } from '../dialogs/menu.ts';
+import { noteBlock } from '../transcript/blocks.ts';
+import { dateTime, oneLine } from '../views/format.ts';
+import type { UiCommand } from './command.ts';
+
+const LISTED_SESSIONS = 200;
+const SHOWN_ID_LENGTH = 6;
+
+function whenIdle<Result>(app: App, task: () => Promise<Result>): Promise<Result> {
+  return app.conversation.inOrder(() => {
+    if (app.state.session.turns.length === 0) return task();
+    throw new SnowpeaError(
+      'busy',
+      'Sessions cannot be changed during a turn. Wait for it, or press Esc to interrupt it.',
+    );
+  });
+}
+
+const switchTo = (app: App, sessionId?: string): Promise<void> =>
+  whenIdle(app, () => app.conversation.switchTo(sessionId));
+
+export function resumeOffered(app: App): Promise<void> {
+  app.state.draft.take();
+  return switchTo(app, app.conversation.offered);
+}
+
+function sessionItem({ sessionId, updatedAt, lastPrompt }: SessionSummary): Item<string> {
+  const prompt = lastPrompt === null ? '(no prompt)' : oneLine(lastPrompt);
+  return {
+    label: `${oneLine(sessionId).slice(0, SHOWN_ID_LENGTH)}… · ${dateTime(updatedAt)} · ${prompt}`,
+    value: sessionId,
+  };
+}
+
+async function pickSession(app: App): Promise<void> {
+  const { session, transcript } = app.state;
+  const listed = await whenIdle(app, () =>
+    app.daemon.call('session.list', { workdir: session.workdir, includeClosed: true, limit: LISTED_SESSIONS }),
+  );
+  const items = listed.filter(({ sessionId }) => sessionId !== session.sessionId).map(sessionItem);
+  if (items.length === 0) return transcript.add(noteBlock('This directory has no other saved session'));
+  const picked = await app.ask(
+    menu({ items: [...items, { label: 'Cancel', value: '' }], verb: 'resume', searchable: true }),
+  );
+  if (picked) await switchTo(app, picked);
+}
+
+export const sessionCommands: UiCommand[] = [
+  { name: 'sessions', argsSchema: '', summary: 'Pick a saved session of this directory', run: pickSession },
+  {
+    name: 'resume',
+    argsSchema: '[id]',
+    summary: 'Reopen a saved session and replay it',
+    run: (app, sessionId) => (sessionId ? switchTo(app, sessionId) : pickSession(app)),
+  },
+  { name: 'new', argsSchema: '', summary: 'Start a new session', run: (app) => switchTo(app) },
+];

@@ -1,0 +1,27 @@
+import { InlineScreen } from '../../render/terminal/inline-screen.ts';
+import type { UiState } from '../state.ts';
+import { bottomView } from '../views/bottom.ts';
+import type { Layout } from './layout.ts';
+
+/** Finished lines go to the terminal's scrollback and are forgotten; only the bottom is live. */
+export function inlineLayout(state: UiState): Layout {
+  const { transcript } = state;
+  let screen = new InlineScreen();
+  return {
+    draw(size, now) {
+      const height = Math.max(1, size.height - 1);
+      const finished = transcript.takeFinished(size.width);
+      const { rows, caret } = bottomView(state, size.width, height, now);
+      const tail = transcript.unfinished(size.width, height - rows.length);
+      const live = { rows: tail.concat(rows), caret: caret && { row: tail.length + caret.row, column: caret.column } };
+      return screen.draw(finished, live, size);
+    },
+    resized: (size, reflow) => screen.resize(size, reflow),
+    leave(size, final) {
+      if (final) transcript.settle();
+      const bytes = screen.close(transcript.takeFinished(size.width));
+      screen = new InlineScreen();
+      return bytes;
+    },
+  };
+}

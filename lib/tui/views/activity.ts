@@ -1,0 +1,57 @@
+import { style } from '../../render/theme.ts';
+import { truncate } from '../../render/width.ts';
+import type { SessionState, Turn, WaitingPrompt } from '../session/session-state.ts';
+import type { UiState } from '../state.ts';
+import { callArgument } from '../transcript/tool-calls.ts';
+import { between, duration, oneLine, tokens } from './format.ts';
+import { memo } from './memo.ts';
+
+export const SPINNER_MS = 160;
+const SPINNER = '✢✳✶✻✽✻✶✳';
+const VERB_MS = 4000;
+const VERBS = ['Pondering', 'Noodling', 'Sprouting', 'Mulling', 'Tinkering', 'Simmering', 'Untangling', 'Musing'];
+const QUEUE_ROWS = 5;
+
+/** True while the work row animates. */
+export const isSpinning = (session: SessionState): boolean => session.turns.length > 0 && session.approvals === 0;
+
+function doing({ session, transcript }: UiState, turn: Turn, now: number): string {
+  const { retry } = session;
+  if (retry) {
+    const wait = retry.at > now ? ` in ${duration(retry.at - now + 999)}` : '';
+    return `Retrying${wait} (${retry.attempt}/${retry.maxAttempts}): ${oneLine(retry.reason)}`;
+  }
+  const call = transcript.calls.current;
+  if (call) return `Running ${[oneLine(call.name), callArgument(call)].filter(Boolean).join(': ')}`;
+  if (turn.command) return `/${oneLine(turn.command)}`;
+  return VERBS[Math.floor(Math.max(0, now - turn.startedAt) / VERB_MS) % VERBS.length] ?? '';
+}
+
+/** The token count is read only when the spinner moves, so a stream does not repaint this row as well. */
+const workRow = memo((turn: Turn, label: string, tick: number, queued: string, width: number): string => {
+  const count = turn.outputTokens + Math.round(turn.uncountedCharacters / 4);
+  const facts = ` (${duration(tick * SPINNER_MS)} · ↓ ${tokens(count)} tokens)${queued}`;
+  const glyph = SPINNER.charAt(tick % SPINNER.length);
+  const row = between(`${glyph} `, `${label}…`, style.dim(facts), width);
+  return style.accent(glyph) + row.slice(1);
+});
+
+const queueRows = memo((prompts: WaitingPrompt[], width: number): string[] => {
+  const rows = prompts.slice(0, QUEUE_ROWS).map(({ text }, index) => `   ${index + 1}. ${oneLine(text)}`);
+  if (prompts.length > QUEUE_ROWS) rows.push(`   … ${prompts.length - QUEUE_ROWS} more`);
+  return rows.map((row) => style.dim(truncate(row, width)));
+});
+
+/** What the session is doing, and the prompts that wait for it. */
+export function activityRows(state: UiState, width: number, now: number): string[] {
+  const { turns, queue, unsent, approvals } = state.session;
+  const turn = turns[0];
+  if (!turn) return queueRows(unsent, width);
+  const queued = queue.length > 0 ? ` · ⏳ ${queue.length} queued` : '';
+  const tick = Math.max(0, Math.floor((now - turn.startedAt) / SPINNER_MS));
+  const row =
+    approvals > 0
+      ? truncate(style.warning('⏸ Waiting for approval') + style.dim(queued), width)
+      : workRow(turn, doing(state, turn, now), tick, queued, width);
+  return [row, ...queueRows(queue, width)];
+}
