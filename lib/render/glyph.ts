@@ -3,7 +3,7 @@ import { eastAsianWidth } from 'get-east-asian-width';
 import { loadStringWidth } from './libraries.cjs';
 
 export const ESCAPE = 0x1b;
-/** The sequences a line may hold: styles, column moves and links. */
+/** The sequences a line may hold: styles, links, and the column moves and blanks around a table's emoji. */
 export const SEQUENCES = /\x1b(?:\[[\d;:]*[A-Za-z]|\]8;[^\x07\x1b]*(?:\x07|\x1b\\))/g;
 export const COLUMN_MOVES = /\x1b\[(\d+)G/g;
 /** Bounded, so that wrapping a huge line does not scan the rest of it for every row. */
@@ -25,6 +25,8 @@ export interface Glyph {
 
 const NARROW: Glyph = { length: 1, width: 1 };
 const WIDE: Glyph = { length: 1, width: 2 };
+const ONE_DIGIT_STYLE: Glyph = { length: 4, width: 0 };
+const TWO_DIGIT_STYLE: Glyph = { length: 5, width: 0 };
 const knownWidths = new Uint8Array(0x20000);
 const clusters = new Map<string, Glyph>();
 let segmenter: Intl.Segmenter | undefined;
@@ -33,6 +35,11 @@ let segmenter: Intl.Segmenter | undefined;
 export function glyphAt(line: string, index: number): Glyph {
   const point = line.codePointAt(index) as number;
   if (point < 0x20 || (point >= 0x7f && point < 0xa0)) {
+    // Nearly every sequence is a style of one or two digits.
+    if (point === ESCAPE && line[index + 1] === '[' && isDigit(line.charCodeAt(index + 2))) {
+      if (line[index + 3] === 'm') return ONE_DIGIT_STYLE;
+      if (line[index + 4] === 'm' && isDigit(line.charCodeAt(index + 3))) return TWO_DIGIT_STYLE;
+    }
     SEQUENCE_HERE.lastIndex = index;
     return { length: SEQUENCE_HERE.test(line) ? SEQUENCE_HERE.lastIndex - index : 1, width: 0 };
   }
@@ -41,6 +48,10 @@ export function glyphAt(line: string, index: number): Glyph {
   if (width === JOINS || joinsAt(line, index + length)) return clusterAt(line, index);
   if (length === 2) return { length, width };
   return width === 1 ? NARROW : WIDE;
+}
+
+function isDigit(code: number): boolean {
+  return code >= 0x30 && code <= 0x39;
 }
 
 export function isPlainAscii(text: string): boolean {

@@ -1,12 +1,17 @@
-import { COLUMN_MOVES, glyphAt, isPlainAscii, SEQUENCES } from './glyph.ts';
+import { asciiRunEnd, COLUMN_MOVES, glyphAt, isPlainAscii, SEQUENCES } from './glyph.ts';
 import { Pen } from './pen.ts';
 
 /** The cells that `text` takes on one row. Styles, links and column moves take none. */
 export function textWidth(text: string): number {
-  const plain = text.includes('\x1b') ? plainText(text) : text;
-  if (isPlainAscii(plain)) return plain.length;
   let width = 0;
   for (let index = 0; index < text.length; ) {
+    const code = text.charCodeAt(index);
+    if (code >= 0x20 && code < 0x7f) {
+      const end = asciiRunEnd(text, index);
+      width += end - index;
+      if (end === text.length) break;
+      index = end;
+    }
     const glyph = glyphAt(text, index);
     index += glyph.length;
     width += glyph.width;

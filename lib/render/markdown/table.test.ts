@@ -73,7 +73,10 @@ for (const [name, Addon] of [
     const terminal = new xterm.Terminal({ cols: 40, rows: 20, allowProposedApi: true });
     terminal.loadAddon(new Addon());
     if (name === 'Unicode 11') terminal.unicode.activeVersion = '11';
-    await new Promise<void>((done) => terminal.write(rows.join('\r\n'), done));
+    // Each row is drawn over old text, none of which may show through.
+    await new Promise<void>((done) =>
+      terminal.write(rows.map((row) => `${'x'.repeat(16)}\r${row}`).join('\r\n'), done),
+    );
     for (let y = 3; y < 3 + body.length; y++) {
       const cells = Array.from({ length: 40 }, (_, x) => terminal.buffer.active.getLine(y)!.getCell(x)!.getChars());
       assert.deepEqual(

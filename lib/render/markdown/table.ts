@@ -2,21 +2,20 @@ import { style } from '../theme.ts';
 import { textWidth } from '../width.ts';
 import { renderInline } from './inline.ts';
 import type { Margin } from './margin.ts';
-import { type Alignment, type Cell, layOutTable } from './table-layout.ts';
+import { type Alignment, type Cell, layOutTable, type Row } from './table-layout.ts';
 
 /** Rows link backwards, so a preview can add one and read the last few without touching the rest. */
-interface Row {
-  cells: Cell[];
-  previous: Row | undefined;
+interface BodyRow extends Row {
+  previous: BodyRow | undefined;
 }
 
 /** A table is held until it ends, because any row may widen a column. */
 export class Table {
   private constructor(
-    private readonly head: Cell[],
+    private readonly head: Row,
     private readonly alignments: Alignment[],
     private widths: number[],
-    private last?: Row,
+    private last?: BodyRow,
   ) {}
 
   /** A table, if `delimiters` is the row of dashes that belongs under `head`. */
@@ -28,7 +27,7 @@ export class Table {
     const cells = labels.map((label) => measure(style.bold(renderInline(label, true))));
     const alignments = marks.map((mark) => (!mark.endsWith(':') ? 'left' : mark.startsWith(':') ? 'center' : 'right'));
     const widths = cells.map(({ width }) => Math.max(1, width));
-    return new Table(cells, alignments, widths);
+    return new Table({ cells, drawn: undefined }, alignments, widths);
   }
 
   fork(): Table {
@@ -36,15 +35,15 @@ export class Table {
   }
 
   addRow(text: string): void {
-    const cells = splitCells(text, this.head.length).map((source) => measure(renderInline(source, true)));
+    const cells = splitCells(text, this.widths.length).map((source) => measure(renderInline(source, true)));
     for (const [column, { width }] of cells.entries()) this.widths[column] = Math.max(this.widths[column] ?? 0, width);
-    this.last = { cells, previous: this.last };
+    this.last = { cells, drawn: undefined, previous: this.last };
   }
 
   close(margin: Margin): void {
     const wanted = margin.previewRows ?? Number.POSITIVE_INFINITY;
-    const body: Cell[][] = [];
-    for (let row = this.last; row && body.length <= wanted; row = row.previous) body.push(row.cells);
+    const body: Row[] = [];
+    for (let row = this.last; row && body.length <= wanted; row = row.previous) body.push(row);
     margin.add(layOutTable(this.head, body.reverse(), this.widths, this.alignments, margin.room));
   }
 }
