@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { buildIdFile, root, sourceHash } from './checkout.js';
+import { trimUndici } from './trim-undici.js';
 
 /** Libraries with a bundle of their own, read from disk only when the code that imports them first runs. */
 const LIBRARIES = [
@@ -63,7 +64,7 @@ async function bundle(name, entry) {
     external: Object.keys({ ...dependencies, ...optionalDependencies }),
     define: { BUILD: JSON.stringify({ version, id }), 'import.meta.filename': '__filename' },
     legalComments: 'eof',
-    plugins: [linkBundles(entry)],
+    plugins: [linkBundles(entry), trimUndici(entry)],
   });
   const { text } = outputFiles[0];
   // The first line keys the code cache.

@@ -87,7 +87,7 @@ export function receiveReply(format: WireFormat, endpoint: Endpoint, listener: S
       if (body === undefined) return draft.toReply();
       const whole = status === 200 ? parseJson(body) : undefined;
       if (typeof whole === 'object') for (const event of [whole].flat()) handle(event ?? {});
-      const cutBeforeAnyEvent = status === 200 && !whole && /^\s*($|[:{]|data|event)/.test(body);
+      const cutBeforeAnyEvent = status === 200 && !whole && /^\s*($|[:{]|[de]\w*(:|$))/.test(body);
       if (draft.stop || cutBeforeAnyEvent) return draft.toReply();
       throw vendorFailure(endpoint, { status, headers, text: body.slice(0, MAX_ERROR_CHARS) });
     },

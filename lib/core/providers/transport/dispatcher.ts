@@ -2,10 +2,12 @@ import type { Dispatcher } from 'undici';
 import Agent from 'undici/lib/dispatcher/agent.js';
 import type { Environment } from '../../../protocol/home.ts';
 import { isLoopback } from '../base-url.ts';
+import { warmUp } from './warm-up.ts';
 
 /** Stalls are timed by `exchange`. Connections outlive the usual pause between two requests, which saves a handshake. */
 const OPTIONS = { headersTimeout: 0, bodyTimeout: 0, keepAliveTimeout: 50_000 };
 
+warmUp(Agent);
 const direct = new Agent(OPTIONS);
 const proxied = new Map<string, Dispatcher>();
 
@@ -21,7 +23,9 @@ export function proxyFor(url: URL, env: Environment): string | undefined {
 export async function dispatcherFor(url: URL, env: Environment): Promise<Dispatcher> {
   const proxy = proxyFor(url, env);
   if (!proxy) return direct;
-  const { EnvHttpProxyAgent } = await import('undici');
+  const { EnvHttpProxyAgent, Agent: FullAgent } = await import('undici');
+  // The whole of undici is a bundle of its own, with its own parser.
+  if (proxied.size === 0) warmUp(FullAgent);
   const noProxy = env.no_proxy ?? env.NO_PROXY ?? '';
   const key = `${proxy} ${noProxy}`;
   // All three are given, or undici would read the daemon's own environment. Many proxies refuse a tunnel to port 80.

@@ -1,0 +1,125 @@
+import assert from 'node:assert/strict';
+import { json } from 'node:stream/consumers';
+import { type TestContext, test } from 'node:test';
+import { localModel } from '../../lib/core/providers/local-server.ts';
+import { contextWindow } from '../../lib/core/providers/models.ts';
+import { globalSettings } from '../../lib/core/settings/schema.ts';
+import { answered, endpointAt, hello, image, send, serve, sse } from './support.ts';
+
+const noSettings = globalSettings.parse({});
+
+/** Answers each path with its JSON, or its text; any other with 404. */
+async function localServer(t: TestContext, routes: Record<string, object | string>, saved = {}) {
+  const seen: { path: string; body: any }[] = [];
+  const { url } = await serve(t, async (request, response) => {
+    const path = request.url!.split('?')[0]!;
+    seen.push({ path, body: request.method === 'POST' ? await json(request) : undefined });
+    const answer = routes[path];
+    response.writeHead(answer ? 200 : 404).end(typeof answer === 'object' ? JSON.stringify(answer) : answer);
+  });
+  const endpoint = endpointAt('local', 'm', { base_url: url, ...saved });
+  // A busy machine may answer after `contextWindow` has stopped waiting.
+  const window = () => localModel(endpoint).then(() => contextWindow(endpoint, noSettings));
+  return { seen, endpoint, window };
+}
+
+const ollama = (show = {}, loaded: object[] = []) => ({
+  '/api/version': { version: '0.24.0' },
+  '/api/show': {
+    model_info: { 'general.architecture': 'x', 'x.context_length': 131072 },
+    capabilities: ['vision'],
+    ...show,
+  },
+  '/api/ps': { models: loaded },
+});
+const llamaCpp = {
+  '/v1/models': { data: [{ id: 'file.gguf', owned_by: 'llamacpp', meta: { n_ctx_train: 131072 } }] },
+  '/props': { default_generation_settings: { n_ctx: 8192 }, modalities: { vision: true } },
+};
+const lmStudio = {
+  key: 'm',
+  max_context_length: 131072,
+  loaded_instances: [{ id: 'm', config: { context_length: 4096 } }],
+};
+
+for (const [what, routes, expected] of [
+  ['llama.cpp', llamaCpp, 8192],
+  [
+    'vLLM',
+    {
+      '/v1/models': {
+        data: [
+          { id: 'other', max_model_len: 1 },
+          { id: 'm', max_model_len: 16000 },
+        ],
+      },
+    },
+    16000,
+  ],
+  ['LM Studio', { '/v1/models': { data: [{ id: 'm' }] }, '/api/v1/models': { models: [lmStudio] } }, 4096],
+  ['Ollama, raised from its default', ollama({}, [{ name: 'm:latest', context_length: 4096 }]), 32768],
+  ['Ollama, with more already loaded', ollama({}, [{ name: 'm:latest', context_length: 65536 }]), 65536],
+  ['Ollama, with num_ctx in the model', ollama({ parameters: 'stop "x"\nnum_ctx     12000' }), 12000],
+  [
+    'Ollama, with a small model',
+    ollama({ model_info: { 'general.architecture': 'x', 'x.context_length': 2048 } }),
+    2048,
+  ],
+  ['a server that does not say', { '/v1/models': { data: 'odd' }, '/api/version': '<html>' }, null],
+] as const) {
+  test(`finds the window of ${what}, and asks once`, async (t) => {
+    const { window, seen } = await localServer(t, routes);
+    assert.equal(await window(), expected);
+    const questions = seen.length;
+    assert.equal(await window(), expected);
+    assert.equal(seen.length, questions);
+  });
+}
+
+test('a silent server has an unknown window; the settings and the table need no server', async (t) => {
+  const { url: base_url } = await serve(t, () => {});
+  const endpoint = endpointAt('local', 'm', { base_url });
+  assert.equal(await contextWindow(endpoint, noSettings), null);
+  assert.equal(
+    await contextWindow(endpoint, globalSettings.parse({ providers: { local: { context_window: 5000 } } })),
+    5000,
+  );
+  assert.equal(
+    await contextWindow(endpointAt('openai', 'gpt-6.2-sol', { base_url, api_key: 'k' }), noSettings),
+    922_000,
+  );
+});
+
+test('Ollama is asked through its own API, for a set window and without truncation', async (t) => {
+  const lines = [
+    { message: { content: '', thinking: 'Hm.' } },
+    {
+      message: {
+        content: 'On it.',
+        tool_calls: [{ id: 'c1', function: { name: 'read_file', arguments: { path: 'a' } } }],
+      },
+    },
+    { done: true, done_reason: 'stop', prompt_eval_count: 30, eval_count: 4 },
+  ];
+  const routes = { ...ollama(), '/api/chat': lines.map((line) => `${JSON.stringify(line)}\n`).join('') };
+  const { endpoint, seen } = await localServer(t, routes, { context_window: 50_000 });
+  const reply = await send(endpoint);
+  assert.deepEqual(reply.usage, { inputTokens: 30, outputTokens: 4 });
+  await send(endpoint, [{ role: 'user', text: 'look', media: [image] }, ...answered(reply)]);
+  const { truncate, shift, options, messages } = seen.at(-1)!.body;
+  assert.deepEqual([truncate, shift, options.num_ctx], [false, false, 50_000]);
+  assert.deepEqual(messages.slice(1), [
+    { role: 'user', content: 'look', images: [image.base64] },
+    { role: 'assistant', thinking: 'Hm.', ...lines[1]!.message },
+    { role: 'tool', content: 'result of c1', tool_name: 'read_file', tool_call_id: 'c1' },
+  ]);
+});
+
+test('a local model that can see gets the image, in one message with the prompts before it', async (t) => {
+  const { endpoint, seen } = await localServer(t, { ...llamaCpp, '/v1/chat/completions': sse('[DONE]') });
+  await send(endpoint, [...hello, { role: 'user', text: 'look', media: [image] }]);
+  assert.deepEqual(
+    seen.at(-1)!.body.messages[1].content.map((part: any) => part.type),
+    ['text', 'text', 'image_url'],
+  );
+});
