@@ -8,19 +8,13 @@ import { type Sighting, Terminal } from './terminal.ts';
 const HELD_SHELL = 'stty -echo; printf held; read go; printf "\\r    \\r"; exec "$@"';
 export const CLEAR_LINE = '\x15';
 const PROBE = 'Z';
-const PROBE_SHOWN = /(?<![\w+-])Z+(?![a-zA-Y])/;
-const PROBE_EVERY_MS = 10;
+const PROBE_SHOWN = /(?<![\w+-])Z(?![a-zA-Z])/;
 const LETTERS = 'abcdefghijklmnopqrstuvwxy';
 
 async function firstEcho(terminal: Terminal): Promise<number> {
   await terminal.whenSeen(terminal.lookFor('held'));
   const echo = terminal.lookFor(PROBE_SHOWN);
   const startedAt = terminal.type(`\n${PROBE}`);
-  // Some programs drop what was typed before they were ready, so the key is pressed again until it shows.
-  while (performance.now() - startedAt < 3000) {
-    if (await terminal.whenSeenWithin(echo, PROBE_EVERY_MS)) break;
-    terminal.type(PROBE);
-  }
   return (await terminal.whenSeen(echo)) - startedAt;
 }
 
