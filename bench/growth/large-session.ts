@@ -28,14 +28,13 @@ export const largeSession: Check = {
   async *measure(seat, samples) {
     const id = savedSession(seat);
     await enlarge(seat, id);
-    // A shell line shows that the session takes input, and leaves the model's window out of it.
+    // A command or a shell line shows that the session takes input, and leaves the model's window out of it.
     let serial = 0;
-    const shellLine = (): string => `!printf 'taken-%s.' ${++serial}`;
     const { headless, ui } = await medians(Math.min(samples, 3), {
       async headless() {
         await seat.stop();
-        const { ms, stdout } = await seat.run(['--resume', id, '-c', shellLine()]);
-        if (!stdout.includes(`taken-${serial}.`)) throw new Error(`the shell line printed: ${stdout.slice(-200)}`);
+        const { ms, stdout } = await seat.run(['--resume', id, '-c', '/mode']);
+        if (!/auto/i.test(stdout)) throw new Error(`/mode printed: ${stdout.slice(-200)}`);
         return ms;
       },
       async ui() {
@@ -44,9 +43,8 @@ export const largeSession: Check = {
           seat,
           async (terminal, launchMs) => {
             const startedAt = terminal.type(CLEAR_LINE);
-            const line = shellLine();
-            const result = terminal.lookFor(`taken-${serial}.`);
-            await submit(terminal, line, 0);
+            const result = terminal.lookFor(`taken-${++serial}.`);
+            await submit(terminal, `!printf 'taken-%s.' ${serial}`, 0);
             return launchMs + (await terminal.whenSeen(result)) - startedAt;
           },
           ['--resume', id],
