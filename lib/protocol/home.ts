@@ -6,7 +6,7 @@ export const DAEMON_ARGUMENT = '--daemon-process';
 export type Environment = Record<string, string | undefined>;
 
 export function userHome(env: Environment): string {
-  return env.HOME || env.USERPROFILE || (require('node:os') as typeof import('node:os')).homedir();
+  return env.HOME || env.USERPROFILE || process.getBuiltinModule('node:os').homedir();
 }
 
 export function expandTilde(path: string, env: Environment): string {

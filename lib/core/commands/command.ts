@@ -1,3 +1,4 @@
+import { SnowpeaError } from '../../protocol/errors.ts';
 import type { Session } from '../session/session.ts';
 
 export interface CommandContext {
@@ -14,4 +15,8 @@ export interface Command {
   queued?: boolean;
   /** Returns Markdown for the user; throws a `SnowpeaError` to refuse. */
   run(args: string, context: CommandContext): string | undefined | Promise<string | undefined>;
+}
+
+export function usageError({ name, usage }: Command): SnowpeaError {
+  return new SnowpeaError('invalid_params', `Usage: /${name} ${usage ?? ''}`.trim());
 }

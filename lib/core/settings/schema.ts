@@ -3,11 +3,23 @@ import { MODES } from '../../protocol/modes.ts';
 
 const count = (fallback: number) => z._default(z.int().check(z.positive()), fallback);
 const text = z.optional(z.string());
-/** A block that may be left out. Unknown keys pass, since a later version may have written them. */
-const block = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.prefault(z.looseObject(shape), {} as never);
+const spelling = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, '');
+
+/** Unknown keys pass, since a later version may have written them; `baseUrl` for `base_url` is a slip, and does not. */
+function fields<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
+  return z.looseObject(shape).check((context) => {
+    for (const key of Object.keys(context.value)) {
+      const meant = key in shape ? undefined : Object.keys(shape).find((known) => spelling(known) === spelling(key));
+      if (meant) context.issues.push({ code: 'custom', input: key, path: [key], message: `is spelled "${meant}"` });
+    }
+  });
+}
+
+/** A block that may be left out. */
+const block = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.prefault(fields(shape), {} as never);
 const named = <Value extends z.ZodMiniType>(value: Value) => z._default(z.record(z.string(), value), {});
 
-const vendorSettings = z.looseObject({
+const vendorSettings = fields({
   api_key: text,
   base_url: text,
   model: text,
@@ -24,7 +36,7 @@ const isRegex = (pattern: string): boolean => {
     return false;
   }
 };
-const pattern = z.string().check(z.refine(isRegex, 'not a valid regular expression'));
+const pattern = z.string().check(z.refine(isRegex, 'is not a valid regular expression'));
 const allowEntry = z.union([pattern, z.looseObject({ id: text, pattern, target: text })]);
 /** A bare string is a shell pattern; `target` is `shell` or `tool:<name>`. */
 export type AllowEntry = z.infer<typeof allowEntry>;
@@ -37,15 +49,18 @@ const shared = {
   defaultMode: z.optional(z.enum(MODES)),
 };
 
-export const projectSettings = z.looseObject(shared);
+export const projectSettings = fields(shared);
 export type ProjectSettings = z.infer<typeof projectSettings>;
+export type StoredProjectSettings = z.input<typeof projectSettings>;
 
-export const globalSettings = z.looseObject({
+export const globalSettings = fields({
   ...shared,
-  agent: block({ max_tool_rounds: count(500), max_tokens: count(16384) }),
+  agent: block({ max_tool_rounds: count(500), max_tokens: count(16384), max_attempts: count(6) }),
+  agents: block({ models: named(z.string()) }),
   approvals: block({ timeoutSec: z._default(z.number().check(z.positive(), z.maximum(2_000_000)), 300) }),
   daemon: block({ idleTimeoutSec: z._default(z.number().check(z.nonnegative(), z.maximum(2_000_000)), 1800) }),
   tools: block({ max_output_chars: count(20000), enabled_categories: z._default(z.array(z.string()), []) }),
   tui: block({ layout: z._default(z.enum(['inline', 'fullscreen']), 'inline') }),
 });
 export type Settings = z.infer<typeof globalSettings>;
+export type StoredSettings = z.input<typeof globalSettings>;

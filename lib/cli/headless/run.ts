@@ -1,0 +1,156 @@
+import { isatty } from 'node:tty';
+import { type Client, connectionLost } from '../../client/client.ts';
+import type { ApprovalRequest } from '../../protocol/approvals.ts';
+import { describeFailure, type Failure } from '../../protocol/errors.ts';
+import type { ContextUse, SessionEvent, TurnEnd } from '../../protocol/events.ts';
+import type { Mode } from '../../protocol/modes.ts';
+import { EXIT, EXIT_FOR_ERROR } from '../exit-codes.ts';
+import { toJson, warn } from '../output.ts';
+import type { Invocation } from '../subcommand.ts';
+import { askOnTerminal, showRequest } from './approval.ts';
+import { readPipedInput } from './piped-input.ts';
+import { createProsePrinter } from './prose.ts';
+
+export interface HeadlessOptions {
+  prompt: string;
+  mode?: Mode;
+  provider?: string;
+  resume?: string;
+  timeoutSeconds?: number;
+  approveNone: boolean;
+}
+
+/** Runs one turn. With `--json` the last line is always the result, whatever went wrong. */
+export async function runHeadless(invocation: Invocation, options: HeadlessOptions): Promise<number> {
+  const json = invocation.flags.isOn('json');
+  const printJson = (record: object): void => void process.stdout.write(`${toJson(record)}\n`);
+  const turn = new HeadlessTurn(options, json ? printJson : createProsePrinter());
+  const exitCode = await turn.run(invocation).catch((error) => {
+    const { code, message } = describeFailure(error);
+    warn(message);
+    return EXIT_FOR_ERROR[code];
+  });
+  const { sessionId, usage, context } = turn;
+  if (json) printJson({ kind: 'result', exitCode, sessionId, usage, context });
+  return exitCode;
+}
+
+class HeadlessTurn {
+  sessionId: string | null = null;
+  readonly usage = { inputTokens: 0, outputTokens: 0 };
+  context: ContextUse | null = null;
+  private readonly options: HeadlessOptions;
+  private readonly print: (event: SessionEvent) => void;
+  private lastError: Failure | undefined;
+  private denied = false;
+  private question: AbortController | undefined;
+
+  constructor(options: HeadlessOptions, print: (event: SessionEvent) => void) {
+    this.options = options;
+    this.print = print;
+  }
+
+  async run({ daemon, workdir, flags }: Invocation): Promise<number> {
+    const { prompt: text, mode, provider, resume } = this.options;
+    const [client, input] = await Promise.all([daemon(), flags.isOn('stdin') ? readPipedInput() : undefined]);
+    const opened = await client.call('session.open', { workdir, surface: 'headless', mode, provider, resume });
+    const { sessionId } = opened;
+    for (const warning of opened.warnings) warn(warning);
+    if (opened.untrusted.length > 0) {
+      warn("This project's .snowpea/settings.json is inactive. Read it, then run `snowpea trust` to use it.");
+    }
+
+    const early: SessionEvent[] = [];
+    client.onEvent = (event) => early.push(event);
+    const { turnId } = await client.call('session.prompt', { sessionId, text, input });
+    this.sessionId = sessionId;
+    this.stopOnTimeoutOrSignal(client, sessionId);
+    const reason = await new Promise<TurnEnd>((resolve, reject) => {
+      const follow = this.follower(client, turnId, resolve);
+      client.onEvent = follow;
+      early.forEach(follow);
+      void client.closed.then(() => reject(connectionLost()));
+    });
+    return this.exitCode(reason);
+  }
+
+  /** Skips the turns of other clients that this one may wait behind in a shared session. */
+  private follower(client: Client, turnId: string, done: (reason: TurnEnd) => void): (event: SessionEvent) => void {
+    let stage: 'starting' | 'queued' | 'running' | 'done' = 'starting';
+    return (event) => {
+      const own = 'turnId' in event.payload && event.payload.turnId === turnId;
+      if (own && event.kind === 'turn.queued') stage = 'queued';
+      else if (own && stage !== 'done') stage = 'running';
+      else if (stage === 'queued' || stage === 'done') return;
+      this.print(event);
+      this.react(client, event);
+      if (own && event.kind === 'turn.done') {
+        stage = 'done';
+        done(event.payload.reason);
+      }
+    };
+  }
+
+  private react(client: Client, { kind, payload }: SessionEvent): void {
+    switch (kind) {
+      case 'usage':
+        this.usage.inputTokens += payload.inputTokens;
+        this.usage.outputTokens += payload.outputTokens;
+        break;
+      case 'context':
+        this.context = payload;
+        break;
+      case 'error':
+        this.lastError = payload;
+        this.denied ||= EXIT_FOR_ERROR[payload.code] === EXIT.denied;
+        if (payload.code !== 'approval_denied') warn(payload.message);
+        break;
+      case 'notice':
+        warn(payload.message);
+        break;
+      case 'retry':
+        warn(
+          `${payload.reason} Attempt ${payload.attempt} of ${payload.maxAttempts} in ${Math.ceil(payload.delayMs / 1000)} s.`,
+        );
+        break;
+      case 'approval.requested':
+        void this.answer(client, payload);
+        break;
+      case 'approval.resolved':
+        this.question?.abort();
+        break;
+    }
+  }
+
+  private async answer(client: Client, request: ApprovalRequest): Promise<void> {
+    showRequest(request);
+    const canAsk = !this.options.approveNone && isatty(0) && isatty(2);
+    if (!canAsk) {
+      const cause = this.options.approveNone ? '--approve-none is set' : 'there is no terminal to ask on';
+      warn(`Denied ${request.tool}: ${cause}. An /allow rule or --mode auto lets most calls run unasked.`);
+    }
+    this.question = new AbortController();
+    const allow = canAsk && (await askOnTerminal(this.question.signal));
+    // It may have timed out meanwhile, which the daemon reports.
+    await client.call('approval.answer', { requestId: request.requestId, allow }).catch(() => {});
+  }
+
+  private stopOnTimeoutOrSignal(client: Client, sessionId: string): void {
+    const stop = (reason: 'interrupted' | 'timeout'): void => {
+      client.call('session.interrupt', { sessionId, reason }).catch(() => {});
+    };
+    // Once only: a second signal ends the process the usual way.
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop('interrupted'));
+    if (this.options.timeoutSeconds) setTimeout(stop, this.options.timeoutSeconds * 1000, 'timeout');
+  }
+
+  private exitCode(reason: TurnEnd): number {
+    if (reason === 'timeout' || reason === 'interrupted') {
+      const cause = reason === 'timeout' ? `Timed out after ${this.options.timeoutSeconds} s` : 'Interrupted';
+      warn(`${cause}. Continue with --resume ${this.sessionId}.`);
+      return EXIT.interrupted;
+    }
+    if (this.denied) return EXIT.denied;
+    return reason === 'complete' ? EXIT.ok : EXIT_FOR_ERROR[this.lastError?.code ?? 'internal'];
+  }
+}

@@ -1,0 +1,130 @@
+import { describeFailure, type Failure, SnowpeaError } from '../../protocol/errors.ts';
+import type { StoredPayloads } from '../../protocol/events.ts';
+import type { ReplyCall, ToolCall } from '../providers/provider.ts';
+import type { Session } from '../session/session.ts';
+import { parseArguments } from '../tools/schema.ts';
+import type { Effect, Tool, ToolOutcome } from '../tools/tool.ts';
+
+export type ToolResult = StoredPayloads['tool.result'];
+
+export interface CallOutcome {
+  call: ToolCall;
+  result: ToolResult;
+  denied?: boolean;
+  /** Set for a call that passed the gate. */
+  ran?: { tool: Tool; effects: Effect[] };
+}
+
+const MAX_PARALLEL_READS = 8;
+const NOT_RUN = 'Not run: the turn was stopped first.';
+
+/** Runs one reply's calls: neighbouring reads together, everything else alone and in order. Each gets one result. */
+export async function runCalls(
+  session: Session,
+  tools: Tool[],
+  calls: ReplyCall[],
+  signal: AbortSignal,
+): Promise<CallOutcome[]> {
+  const outcomes: CallOutcome[] = [];
+  const running = new Set<Promise<void>>();
+  const finish = (outcome: CallOutcome): void => {
+    outcomes.push(outcome);
+    session.log.record('tool.result', outcome.result);
+  };
+  try {
+    for (const call of calls) {
+      const tool = tools.find(({ name }) => name === call.name);
+      const parallel = tool?.permission === 'read';
+      if (!parallel || running.size >= MAX_PARALLEL_READS) await drain(running);
+      // Admitted one at a time, so that "don't ask again" already holds for the next call.
+      const admission = await admit(session, call, tool ?? tools, signal);
+      if ('result' in admission) finish(admission);
+      else {
+        const { tool, args, effects } = admission;
+        const done = runTool(session, tool, args, call.callId, signal).then((result) =>
+          finish({ call, result, ran: { tool, effects } }),
+        );
+        done.catch(() => {});
+        running.add(done);
+        if (!parallel) await drain(running);
+      }
+    }
+  } finally {
+    await drain(running);
+  }
+  return outcomes;
+}
+
+async function drain(running: Set<Promise<void>>): Promise<void> {
+  const settled = await Promise.allSettled(running);
+  running.clear();
+  for (const outcome of settled) if (outcome.status === 'rejected') throw outcome.reason;
+}
+
+/** Checks a call's name, arguments and permission. `found` is its tool, or all tools when it names none of them. */
+async function admit(
+  session: Session,
+  call: ReplyCall,
+  found: Tool | Tool[],
+  signal: AbortSignal,
+): Promise<CallOutcome | { tool: Tool; args: unknown; effects: Effect[] }> {
+  let denial: Failure | undefined;
+  try {
+    signal.throwIfAborted();
+    if (call.malformed) throw new SnowpeaError('invalid_params', call.malformed);
+    if (Array.isArray(found)) {
+      throw new SnowpeaError(
+        'not_found',
+        `There is no tool ${call.name}. Use ${found.map(({ name }) => name).join(', ')}.`,
+      );
+    }
+    const args = parseArguments(found, call.args);
+    const effects = found.effects(args);
+    denial = await session.gate.check(
+      { tool: found.name, permission: found.permission, args: call.args, effects },
+      signal,
+    );
+    signal.throwIfAborted();
+    if (!denial) return { tool: found, args, effects };
+  } catch (error) {
+    return { call, result: failedResult(call, signal.aborted ? NOT_RUN : describeFailure(error).message) };
+  }
+  session.log.record('error', denial);
+  return { call, result: failedResult(call, denial.message), denied: true };
+}
+
+function failedResult({ callId, name }: ToolCall, error: string): ToolResult {
+  return { callId, name, ok: false, output: '', error };
+}
+
+/** Runs a call that needs no further check. */
+export async function runTool(
+  session: Session,
+  tool: Tool,
+  args: unknown,
+  callId: string,
+  signal: AbortSignal,
+): Promise<ToolResult> {
+  const { backend, workdir, resolve, workspace, outputFolder, log } = session;
+  let outcome: ToolOutcome;
+  try {
+    outcome = await tool.run(args, {
+      backend,
+      workdir,
+      resolve,
+      workspace,
+      outputFolder,
+      signal,
+      maxOutputChars: session.core.settings.global.read().tools.max_output_chars,
+      mask: log.secrets.mask,
+      showDiff: (path, patch) => log.record('diff', { callId, path, patch }),
+      showProgress: (tail) => log.broadcast('tool.progress', { callId, tail }),
+    });
+  } catch (error) {
+    outcome = { output: '', error: signal.aborted ? 'Interrupted.' : describeFailure(error).message };
+  }
+  const { name } = tool;
+  return typeof outcome === 'string'
+    ? { callId, name, ok: true, output: outcome, error: null }
+    : { callId, name, ok: false, output: outcome.output, error: outcome.error };
+}

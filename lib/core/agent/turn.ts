@@ -1,0 +1,113 @@
+import { SnowpeaError } from '../../protocol/errors.ts';
+import type { TurnEnd } from '../../protocol/events.ts';
+import type { Endpoint, ModelRequest, Reply, ReplyCall } from '../providers/provider.ts';
+import { reportContext } from '../session/context.ts';
+import type { Entry } from '../session/event-log.ts';
+import type { Session } from '../session/session.ts';
+import { newId } from '../store/ids.ts';
+import { activeTools } from '../tools/catalog.ts';
+import { toolSpec } from '../tools/schema.ts';
+import type { Tool } from '../tools/tool.ts';
+import { startingInstructions, tellNestedInstructions } from './instructions.ts';
+import { modeNote, note, systemPrompt } from './prompts.ts';
+import { RepeatGuard } from './repeat-guard.ts';
+import { requestReply } from './request-reply.ts';
+import { runCalls } from './tool-runner.ts';
+
+const MAX_DENIALS = 3;
+const REPEATS_TO_WARN = 3;
+const REPEATS_TO_STOP = 5;
+const CUT_OFF = 'The reply hit the output limit, so its calls were not run. Do the work in smaller pieces.';
+
+/** Asks the model, runs the tools that it calls, and asks again, until it answers without a call. */
+export async function runModelTurn(session: Session, endpoint: Endpoint, signal: AbortSignal): Promise<TurnEnd> {
+  const settings = session.settings();
+  const { max_tool_rounds: maxRounds, max_tokens: maxTokens } = settings.agent;
+  const tools = activeTools(settings);
+  const prefix = {
+    sessionId: session.id,
+    system: await fixPrefix(session, tools),
+    tools: tools.map(toolSpec),
+    maxTokens,
+  };
+  const guard = new RepeatGuard();
+  const visitedFolders = new Set<string>();
+  let denials = 0;
+
+  for (let round = 0; round < maxRounds; round++) {
+    signal.throwIfAborted();
+    if (session.mode === 'plan' || session.state.conversation.noteOn('mode'))
+      session.tell('mode', modeNote(session.mode));
+    const request: ModelRequest = { ...prefix, messages: session.state.conversation.messages() };
+    const reply = await requestReply(session, endpoint, request, signal);
+    const calls = recordReply(session, reply);
+    await reportContext(session, endpoint, request, reply);
+    if (calls.length === 0 && reply.stop !== 'pause') return conclude(session, reply, maxTokens);
+
+    const outcomes = await runCalls(session, tools, calls, signal);
+    for (const effect of outcomes.flatMap(({ ran }) => ran?.effects ?? [])) {
+      await tellNestedInstructions(
+        session,
+        session.resolve(effect.kind === 'shell' ? effect.cwd : effect.path),
+        visitedFolders,
+      );
+    }
+    denials += outcomes.filter(({ denied }) => denied).length;
+    if (denials >= MAX_DENIALS) return 'denied';
+
+    const repeat = guard.observe(outcomes);
+    if (repeat?.times === REPEATS_TO_WARN) {
+      session.log.record('note', {
+        text: note(`The same ${repeat.name} call keeps failing. Change your approach, or explain what blocks you.`),
+      });
+    } else if (repeat?.times === REPEATS_TO_STOP) {
+      const stopped = `Stopped: the model made the same failing ${repeat.name} call ${repeat.times} times.`;
+      throw new SnowpeaError('turn_limit', `${stopped} Give it a hint and continue.`);
+    }
+  }
+  throw new SnowpeaError(
+    'turn_limit',
+    `Stopped after ${maxRounds} rounds of tool calls. Say "continue", or raise agent.max_tool_rounds.`,
+  );
+}
+
+/** Keeps the start of every request the same, so that vendors' caches and reasoning signatures stay valid. */
+async function fixPrefix(session: Session, tools: Tool[]): Promise<string> {
+  session.systemPrompt ??= session.log.secrets.mask(systemPrompt(session.workdir, await startingInstructions(session)));
+  const prefix = { system: session.systemPrompt, tools: tools.map(({ name }) => name) };
+  const previous = session.state.conversation.prefix;
+  if (previous?.system !== prefix.system || previous.tools.join() !== prefix.tools.join()) {
+    session.log.record('prefix.set', prefix);
+  }
+  return prefix.system;
+}
+
+/** Stores the reply before any of its calls runs, and returns the calls under ids that are unique in the session. */
+function recordReply({ log, state }: Session, reply: Reply): ReplyCall[] {
+  const taken = new Set<string>();
+  const calls = (reply.stop === 'refusal' ? [] : reply.calls).map((call) => {
+    const usable = call.callId && !taken.has(call.callId) && !state.conversation.hasCall(call.callId);
+    const callId = usable ? call.callId : newId('call');
+    taken.add(callId);
+    return reply.stop === 'length' ? { ...call, callId, args: {}, malformed: CUT_OFF } : { ...call, callId };
+  });
+  const entries: Entry[] = [['reply', { replay: reply.replay }]];
+  if (reply.text) entries.push(['message.done', { text: reply.text, role: 'assistant' }]);
+  for (const { callId, name, args } of calls) entries.push(['tool.call', { callId, name, args }]);
+  if (reply.usage) entries.push(['usage', reply.usage]);
+  log.recordTogether(entries);
+  return calls;
+}
+
+function conclude(session: Session, { stop, text }: Reply, maxTokens: number): TurnEnd {
+  if (stop === 'length') {
+    throw new SnowpeaError(
+      'turn_limit',
+      `The reply was cut off at its limit of ${maxTokens} tokens. Say "continue", or raise agent.max_tokens.`,
+    );
+  }
+  if (stop === 'refusal')
+    throw new SnowpeaError('provider_error', 'The model declined to answer. Rephrase, or try another model.');
+  if (!text.trim()) session.log.broadcast('notice', { message: 'The model ended its turn without a reply.' });
+  return 'complete';
+}

@@ -1,0 +1,19 @@
+import { realpathSync } from 'node:fs';
+import { SessionArchive } from './session/archive.ts';
+import { OpenSessions } from './session/open-sessions.ts';
+import { SettingsStore } from './settings/settings-store.ts';
+
+/** Everything that one daemon owns. */
+export class Core {
+  readonly home: string;
+  readonly settings: SettingsStore;
+  readonly archive: SessionArchive;
+  readonly sessions: OpenSessions;
+
+  constructor(home: string) {
+    this.home = realpathSync.native(home);
+    this.settings = new SettingsStore(this.home);
+    this.archive = new SessionArchive(this.home);
+    this.sessions = new OpenSessions(this);
+  }
+}

@@ -1,0 +1,139 @@
+import type { ApprovalRequest, ApprovalScope } from '../../protocol/approvals.ts';
+import { describeFailure, type Failure } from '../../protocol/errors.ts';
+import type { Mode, PermissionClass } from '../../protocol/modes.ts';
+import type { Session } from '../session/session.ts';
+import { newId } from '../store/ids.ts';
+import type { Effect } from '../tools/tool.ts';
+import { type Rule, ruleOf } from './allowlist.ts';
+import type { Concern } from './concern.ts';
+import { pathConcerns } from './path-concerns.ts';
+
+export interface GateRequest {
+  tool: string;
+  permission: PermissionClass;
+  args: Record<string, unknown>;
+  effects: Effect[];
+}
+
+const MATRIX: Record<Mode, Record<PermissionClass, 'allow' | 'ask' | 'deny'>> = {
+  plan: {
+    read: 'allow',
+    write: 'deny',
+    exec: 'deny',
+    network: 'allow',
+    send: 'deny',
+    delegate: 'allow',
+    config: 'deny',
+  },
+  accept: { read: 'allow', write: 'allow', exec: 'ask', network: 'ask', send: 'ask', delegate: 'allow', config: 'ask' },
+  auto: {
+    read: 'allow',
+    write: 'allow',
+    exec: 'allow',
+    network: 'allow',
+    send: 'allow',
+    delegate: 'allow',
+    config: 'ask',
+  },
+};
+
+const RISKS: ApprovalRequest['risk'][] = ['high', 'medium', 'low'];
+
+/** The one permission check: every effect that a model can cause passes `check`. */
+export class Gate {
+  private readonly session: Session;
+  private readonly sessionRules: Rule[] = [];
+
+  constructor(session: Session) {
+    this.session = session;
+  }
+
+  /** Returns why the call must not run; nothing when it may. Throws if `signal` aborts while it asks. */
+  async check(request: GateRequest, signal: AbortSignal): Promise<Failure | undefined> {
+    const denial = this.modeDenial(request);
+    if (denial) return denial;
+    const concerns = this.unlifted(request.tool, await this.concerns(request));
+    if (concerns.length === 0) return undefined;
+
+    const question = this.question(request, concerns);
+    const { decision, scope } = await this.session.approvals.ask(question, signal);
+    signal.throwIfAborted();
+    if (decision === 'timeout') {
+      return { code: 'approval_timeout', message: `${request.tool} was not approved within ${question.timeoutSec} s.` };
+    }
+    if (decision !== 'allow') return { code: 'approval_denied', message: `The user denied ${request.tool}.` };
+    await this.remember(
+      scope,
+      concerns.flatMap(({ remedy }) => remedy?.rule ?? []),
+    );
+    // The mode may have changed while the question was open.
+    return this.modeDenial(request);
+  }
+
+  private modeDenial({ tool, permission }: GateRequest): Failure | undefined {
+    const { mode } = this.session;
+    if (MATRIX[mode][permission] !== 'deny') return undefined;
+    return { code: 'mode_denied', message: `${tool} is not allowed in ${mode} mode. /accept switches the mode.` };
+  }
+
+  private async concerns({ tool, permission, effects }: GateRequest): Promise<Concern[]> {
+    const { session } = this;
+    const auto = session.mode === 'auto';
+    const concerns: Concern[] = [];
+    for (const effect of effects) {
+      if (effect.kind !== 'shell') {
+        concerns.push(...(await pathConcerns(effect.kind, session.resolve(effect.path), session)));
+      } else if (!auto || effect.command.includes('>')) {
+        // In auto mode only a redirect can raise a question, so other lines need no parser.
+        const { shellConcerns } = await import('./shell-concerns.ts');
+        concerns.push(...(await shellConcerns(effect.command, session.resolve(effect.cwd), session)));
+      }
+    }
+    if (MATRIX[session.mode][permission] === 'ask' && !effects.some(({ kind }) => kind === 'shell')) {
+      const remedy = { rule: { target: `tool:${tool}`, pattern: '' }, label: tool, liftedBy: () => false };
+      concerns.push({ kind: permission === 'config' ? 'config' : 'action', risk: 'medium', remedy });
+    }
+    return auto ? concerns.filter(({ kind }) => kind === 'config') : concerns;
+  }
+
+  private unlifted(tool: string, concerns: Concern[]): Concern[] {
+    if (concerns.length === 0) return concerns;
+    const rules = [...this.sessionRules, ...this.session.settings().allowlist.map(ruleOf)];
+    const wholeTool = rules.some(({ target }) => target === `tool:${tool}`);
+    return concerns.filter(
+      ({ kind, remedy }) =>
+        kind === 'secret' || kind === 'config' || !(wholeTool || rules.some((rule) => remedy?.liftedBy(rule))),
+    );
+  }
+
+  private question({ tool, args }: GateRequest, concerns: Concern[]): ApprovalRequest {
+    const distinct = (texts: (string | undefined)[]): string[] =>
+      [...new Set(texts)].filter((text) => text !== undefined);
+    const rememberable = concerns.every(({ kind, remedy }) => remedy && kind !== 'config');
+    return {
+      requestId: newId('r'),
+      sessionId: this.session.id,
+      tool,
+      args,
+      risk: RISKS.find((risk) => concerns.some((concern) => concern.risk === risk)) ?? 'medium',
+      note: distinct(concerns.map(({ note }) => note)).join('; ') || null,
+      timeoutSec: this.session.settings().approvals.timeoutSec,
+      scopeHint: rememberable ? distinct(concerns.map(({ remedy }) => remedy?.label)).join(', ') : null,
+    };
+  }
+
+  private async remember(scope: ApprovalScope, rules: Rule[]): Promise<void> {
+    if (scope === 'once') return;
+    const { allowlist, log } = this.session;
+    // An exact command may spell out a key, which must not reach a settings file.
+    const storable = rules.every(
+      ({ pattern }) => log.secrets.mask(pattern.replaceAll('\\', '')) === pattern.replaceAll('\\', ''),
+    );
+    try {
+      if (scope !== 'session' && storable) return await allowlist.add(scope === 'always' ? 'global' : 'project', rules);
+    } catch (error) {
+      log.broadcast('notice', { message: `The rule holds for this session only. ${describeFailure(error).message}` });
+    }
+    this.sessionRules.push(...rules);
+  }
+}

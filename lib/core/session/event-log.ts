@@ -1,0 +1,139 @@
+import { SnowpeaError, systemCode } from '../../protocol/errors.ts';
+import type { EventOf, LivePayloads, Payloads, SessionEvent } from '../../protocol/events.ts';
+import { Secrets } from '../settings/secrets.ts';
+import { JsonlWriter, readLastRecords } from '../store/jsonl.ts';
+import { isLogRecord, isPublic, type RecordPayloads } from './records.ts';
+import type { SessionState } from './session-state.ts';
+
+export type Entry = { [Kind in keyof RecordPayloads]: [Kind, RecordPayloads[Kind]] }[keyof RecordPayloads];
+export type Listener = (event: SessionEvent) => void;
+type DeltaKind = 'message.delta' | 'reasoning.delta';
+
+const REPLAY_BYTES = 4 * 1024 * 1024;
+const REPLAY_EVENTS = 2000;
+
+/** A session's one stream of events. Each is masked, then stored, then folded, and only then broadcast. */
+export class EventLog {
+  readonly secrets = new Secrets();
+  readonly listeners = new Set<Listener>();
+  private streamed = '';
+  private readonly path: string;
+  private readonly state: SessionState;
+  private readonly writer: JsonlWriter;
+  /** A session is saved from its first turn on; until then its records wait here. */
+  private unsaved: string[] | undefined;
+  private delta: { kind: DeltaKind; text: string } | undefined;
+  private halfCharacter = '';
+
+  constructor(path: string, state: SessionState) {
+    this.path = path;
+    this.state = state;
+    this.writer = new JsonlWriter(path);
+    this.unsaved = state.seq === 0 ? [] : undefined;
+  }
+
+  get saved(): boolean {
+    return this.unsaved === undefined;
+  }
+
+  /** What has been streamed of a reply that is not done yet. */
+  unfinishedReply(): string {
+    this.flushDelta();
+    return this.streamed;
+  }
+
+  record<Kind extends keyof RecordPayloads>(kind: Kind, payload: RecordPayloads[Kind]): void {
+    this.recordTogether([[kind, payload] as Entry]);
+  }
+
+  /** One write, so that a crash cannot part them. */
+  recordTogether(entries: Entry[]): void {
+    const records = entries.map(([kind, payload]) => this.stamp<RecordPayloads>(kind, payload));
+    const lines = records.map((record) => JSON.stringify(record));
+    if (this.unsaved && !records.some(({ kind }) => kind === 'turn.started')) this.unsaved.push(...lines);
+    else this.write([...(this.unsaved ?? []), ...lines]);
+    for (const record of records) this.state.apply(record);
+    for (const record of records) if (isPublic(record)) this.send(record);
+  }
+
+  /** For the events that end a turn: clients must get them even when the disk is full. */
+  recordOrBroadcast<Kind extends 'error' | 'turn.done'>(kind: Kind, payload: RecordPayloads[Kind]): void {
+    try {
+      this.record(kind, payload);
+    } catch {
+      this.send(this.stamp<Payloads>(kind, payload));
+    }
+  }
+
+  broadcast<Kind extends keyof LivePayloads>(kind: Kind, payload: LivePayloads[Kind]): void {
+    this.send(this.stamp<Payloads>(kind, payload));
+  }
+
+  /** Deltas that arrive in one network read leave as one event. */
+  stream(kind: DeltaKind, text: string): void {
+    if (this.delta?.kind === kind) this.delta.text += text;
+    else if (text) {
+      this.flushDelta();
+      this.delta = { kind, text };
+      queueMicrotask(() => this.flushDelta());
+    }
+  }
+
+  /** The newest stored events, from the start of a turn where there is one. */
+  recent(): { events: SessionEvent[]; truncated: boolean } {
+    if (!this.saved) return { events: [], truncated: false };
+    const { records, whole } = readLastRecords(this.path, REPLAY_BYTES);
+    const events = (records as object[]).filter(isLogRecord).filter(isPublic);
+    if (whole && events.length <= REPLAY_EVENTS) return { events, truncated: false };
+    const newest = events.slice(-REPLAY_EVENTS);
+    const start = newest.findIndex(({ kind }) => kind === 'turn.started');
+    return { events: newest.slice(Math.max(start, 0)), truncated: true };
+  }
+
+  /** An event that restates the present for a client that has just joined. */
+  restate<Kind extends keyof Payloads>(kind: Kind, payload: Payloads[Kind]): SessionEvent {
+    const { id: sessionId, seq } = this.state;
+    return { kind, sessionId, seq, ts: new Date().toISOString(), payload: this.secrets.clean(payload) } as SessionEvent;
+  }
+
+  close(): void {
+    this.writer.close();
+  }
+
+  private stamp<Table>(kind: keyof Table, payload: unknown): EventOf<Table> {
+    this.flushDelta();
+    const { id: sessionId } = this.state;
+    const ts = new Date().toISOString();
+    return { kind, sessionId, seq: ++this.state.seq, ts, payload: this.secrets.clean(payload) } as EventOf<Table>;
+  }
+
+  private flushDelta(): void {
+    if (!this.delta) return;
+    const { kind, text } = this.delta;
+    this.delta = undefined;
+    // Some servers cut an emoji in two between deltas; its first half waits for the second.
+    const joined = this.halfCharacter + text;
+    this.halfCharacter = /[\ud800-\udbff]/.test(joined.slice(-1)) ? joined.slice(-1) : '';
+    if (joined !== this.halfCharacter)
+      this.broadcast(kind, { text: this.halfCharacter ? joined.slice(0, -1) : joined });
+  }
+
+  private send(event: SessionEvent): void {
+    if (event.kind === 'message.delta') this.streamed += event.payload.text;
+    else if (event.kind === 'message.reset' || (event.kind === 'message.done' && event.payload.role === 'assistant')) {
+      this.streamed = '';
+      this.halfCharacter = '';
+    }
+    for (const listener of this.listeners) listener(event);
+  }
+
+  private write(lines: string[]): void {
+    try {
+      this.writer.append(lines);
+      this.unsaved = undefined;
+    } catch (error) {
+      const next = 'Check the free disk space and permissions, then try again.';
+      throw new SnowpeaError('internal', `Cannot save the session to ${this.path} (${systemCode(error)}). ${next}`);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import type { EventOf, StoredPayloads } from '../../protocol/events.ts';
+import type { Mode } from '../../protocol/modes.ts';
+import type { SessionSummary } from '../../protocol/sessions.ts';
+import type { Replay } from '../providers/provider.ts';
+
+export const LOG_FORMAT = 1;
+
+/** Records that only the daemon reads: they are stored but never broadcast. */
+export interface PrivatePayloads {
+  'session.created': {
+    format: number;
+    workdir: string;
+    mode: Mode;
+    originSurface: SessionSummary['originSurface'];
+  };
+  /** What every request starts with from here on. */
+  'prefix.set': { system: string; tools: string[] };
+  /** Text for the model that the user did not type. A later note on the same `topic` supersedes it. */
+  note: { text: string; topic?: string };
+  /** Opens one reply of the model: its `message.done` and `tool.call` records follow at once. */
+  reply: { replay?: Replay };
+  /** The user has been told of this many damaged stretches. */
+  'log.damaged': { stretches: number };
+}
+
+export type RecordPayloads = StoredPayloads & PrivatePayloads;
+export type LogRecord = EventOf<RecordPayloads>;
+
+const PRIVATE_KINDS: Record<keyof PrivatePayloads, true> = {
+  'session.created': true,
+  'prefix.set': true,
+  note: true,
+  reply: true,
+  'log.damaged': true,
+};
+
+export function isPublic(record: LogRecord): record is EventOf<StoredPayloads> {
+  return !(record.kind in PRIVATE_KINDS);
+}
+
+export function isLogRecord(value: object): value is LogRecord {
+  const { kind, seq, ts, payload } = value as Partial<LogRecord>;
+  return typeof kind === 'string' && typeof seq === 'number' && typeof ts === 'string' && payload instanceof Object;
+}

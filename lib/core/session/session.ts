@@ -1,0 +1,127 @@
+import { join, resolve } from 'node:path';
+import { SnowpeaError } from '../../protocol/errors.ts';
+import type { ModelChoice } from '../../protocol/events.ts';
+import { type Environment, expandTilde } from '../../protocol/home.ts';
+import type { Mode } from '../../protocol/modes.ts';
+import type { Backend } from '../backends/backend.ts';
+import { createLocalBackend } from '../backends/local.ts';
+import type { Core } from '../core.ts';
+import { Allowlist } from '../permissions/allowlist.ts';
+import { Approvals } from '../permissions/approvals.ts';
+import { Gate } from '../permissions/gate.ts';
+import type { Endpoint } from '../providers/provider.ts';
+import { chooseModel, configuredKeys, endpointFor } from '../providers/selection.ts';
+import type { Settings } from '../settings/schema.ts';
+import { Workspace } from '../tools/workspace.ts';
+import { EventLog } from './event-log.ts';
+import type { SessionState } from './session-state.ts';
+import { TurnQueue } from './turn-queue.ts';
+
+export interface SessionOptions {
+  core: Core;
+  state: SessionState;
+  workdir: string;
+  env: Environment;
+  /** Called when a turn starts or ends. */
+  onTurnEdge(session: Session): void;
+}
+
+/** An open session: its log, its turns, and what its tools need. */
+export class Session {
+  readonly id: string;
+  readonly core: Core;
+  readonly state: SessionState;
+  readonly workdir: string;
+  readonly home: string;
+  readonly outputFolder: string;
+  readonly log: EventLog;
+  readonly turns: TurnQueue;
+  readonly backend: Backend;
+  readonly workspace: Workspace;
+  readonly approvals: Approvals;
+  readonly allowlist: Allowlist;
+  readonly gate: Gate;
+  /** The environment of the client whose turn runs. Held in memory only. */
+  env: Environment;
+  /** Built for the first request after opening, then fixed. */
+  systemPrompt: string | undefined;
+  private modeChosen = false;
+
+  constructor({ core, state, workdir, env, onTurnEdge }: SessionOptions) {
+    this.id = state.id;
+    this.core = core;
+    this.state = state;
+    this.workdir = workdir;
+    this.env = env;
+    this.home = core.home;
+    this.outputFolder = join(core.archive.folderOf(this.id), 'output');
+    this.log = new EventLog(core.archive.logOf(this.id), state);
+    this.turns = new TurnQueue(this.log, () => onTurnEdge(this));
+    this.backend = createLocalBackend(() => this.env);
+    this.workspace = new Workspace((running) => this.log.broadcast('processes.changed', { running }));
+    this.approvals = new Approvals(this.log, core.home);
+    this.allowlist = new Allowlist(core.settings, workdir);
+    this.gate = new Gate(this);
+  }
+
+  get mode(): Mode {
+    return this.state.mode;
+  }
+
+  settings(): Settings {
+    return this.core.settings.effective(this.workdir);
+  }
+
+  readonly resolve = (path: string, from = this.workdir): string => resolve(from, expandTilde(path, this.env));
+
+  useEnvironment(env: Environment): void {
+    this.env = env;
+    this.log.secrets.add(
+      [this.settings(), this.core.settings.global.read()].flatMap((from) => configuredKeys(from, env)),
+    );
+  }
+
+  setMode(mode: Mode): void {
+    this.modeChosen = true;
+    if (mode !== this.mode) this.log.record('mode.changed', { mode });
+  }
+
+  /** With `ref`, pins that model. Without, follows the settings unless a model is pinned. */
+  selectModel(ref?: string, refSource?: 'flag' | 'session'): ModelChoice | null {
+    const current = this.state.model;
+    if (ref === undefined && (current?.source === 'flag' || current?.source === 'session')) return current;
+    const projectDefault = this.core.settings.project(this.workdir).models.default !== undefined;
+    const settings = this.settings();
+    const choice = chooseModel({
+      ref,
+      refSource,
+      settings,
+      projectDefault,
+      env: this.env,
+      current: current ?? undefined,
+    });
+    const differs = (['provider', 'model', 'source'] as const).some((key) => choice?.[key] !== current?.[key]);
+    if (choice && differs) this.log.record('model.changed', choice);
+    return choice;
+  }
+
+  /** After the user changed the settings: a session that has had no turn yet starts as a new one would. */
+  followSettings(): void {
+    const { defaultMode } = this.settings();
+    if (defaultMode && !this.log.saved && !this.modeChosen) this.setMode(defaultMode);
+    this.selectModel();
+  }
+
+  endpoint(): Endpoint {
+    const choice = this.selectModel();
+    if (choice) return endpointFor(choice, this.settings(), this.env);
+    const next = 'Run `snowpea setup`, or set a key such as ANTHROPIC_API_KEY.';
+    throw new SnowpeaError('not_configured', `No model is set up yet. ${next}`);
+  }
+
+  /** Gives the model a note, unless it is what the model was last told about `topic`. */
+  tell(topic: string, text: string): void {
+    if (this.state.conversation.noteOn(topic) !== this.log.secrets.clean(text))
+      this.log.record('note', { topic, text });
+  }
+}

@@ -1,0 +1,55 @@
+import { SnowpeaError } from '../../protocol/errors.ts';
+import type { Environment } from '../../protocol/home.ts';
+import { MAX_PROMPT_CHARS } from '../../protocol/limits.ts';
+import type { SessionSummary } from '../../protocol/sessions.ts';
+import { runModelTurn } from '../agent/turn.ts';
+import { attachMentions, runUserShell } from '../agent/user-input.ts';
+import { findCommand } from '../commands/registry.ts';
+import type { Session } from './session.ts';
+
+export interface Submission {
+  text: string;
+  /** Piped text. */
+  input?: string;
+  env: Environment;
+  surface: SessionSummary['originSurface'];
+}
+
+/** Decides what a line from the user is (a command, a shell line or a prompt), and returns its turn's id. */
+export function submit(session: Session, { text, input, env, surface }: Submission): string {
+  const typed = text.trim();
+  const prompt = [typed && text, input?.trim() && input].filter(Boolean).join('\n\n');
+  if (!prompt) throw new SnowpeaError('invalid_params', 'The prompt is empty. Say what you want done.');
+  if (prompt.length > MAX_PROMPT_CHARS) {
+    throw new SnowpeaError('invalid_params', 'The prompt is over 16 MB. Save it to a file and name the file instead.');
+  }
+  const prepare = (): void => session.useEnvironment(env);
+
+  const [, name, args = ''] = /^\/([\w:-]+)(?:\s+(.*))?$/s.exec(typed) ?? [];
+  if (name !== undefined) {
+    const command = findCommand(name);
+    const run = async (signal: AbortSignal): Promise<'complete'> => {
+      const answer = await command.run(args, { session, signal });
+      if (answer) session.log.record('message.done', { role: 'system', text: answer });
+      return 'complete';
+    };
+    const work = { prompt: typed, command: command.name, prepare: command.queued ? prepare : undefined, run };
+    return session.turns.submit(work, !command.queued);
+  }
+
+  // Only at a keyboard: a script's prompt is often someone else's text, and `![screenshot](…)` is no command.
+  if (surface === 'tui' && /^!\s*\S/.test(typed)) {
+    const run = (signal: AbortSignal): Promise<'complete'> => runUserShell(session, typed.slice(1).trim(), signal);
+    return session.turns.submit({ prompt: typed, command: '!', prepare, run });
+  }
+
+  return session.turns.submit({
+    prompt,
+    prepare,
+    async run(signal) {
+      const endpoint = session.endpoint();
+      await attachMentions(session, typed, signal);
+      return runModelTurn(session, endpoint, signal);
+    },
+  });
+}

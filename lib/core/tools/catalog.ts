@@ -1,0 +1,21 @@
+import type { ToolListing } from '../../protocol/catalog.ts';
+import type { Settings } from '../settings/schema.ts';
+import { builtinTools } from './registry.ts';
+import type { Tool } from './tool.ts';
+
+export function activeTools({ tools: { enabled_categories: enabled } }: Settings): Tool[] {
+  return builtinTools.filter(({ category }) => enabled.length === 0 || enabled.includes(category));
+}
+
+export function listTools(settings: Settings): ToolListing[] {
+  const active = activeTools(settings);
+  return builtinTools.map((tool) => ({
+    name: tool.name,
+    category: tool.category,
+    permissionTag: tool.permission,
+    state: active.includes(tool) ? 'active' : 'inactive',
+    source: 'builtin',
+    description: tool.description,
+    provider: null,
+  }));
+}

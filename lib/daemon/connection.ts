@@ -1,0 +1,55 @@
+import type { Listener } from '../core/session/event-log.ts';
+import type { OpenSessions } from '../core/session/open-sessions.ts';
+import type { Session } from '../core/session/session.ts';
+import type { Channel } from '../protocol/channel.ts';
+import { SnowpeaError } from '../protocol/errors.ts';
+import type { Environment } from '../protocol/home.ts';
+import type { SessionSummary } from '../protocol/sessions.ts';
+
+export interface Attachment {
+  session: Session;
+  surface: SessionSummary['originSurface'];
+  /** The turns that this client started. */
+  turnIds: Set<string>;
+}
+
+/** One client: its environment, and the sessions whose events it gets. */
+export class Connection {
+  env: Environment = {};
+  buildId = '';
+  private readonly sessions: OpenSessions;
+  readonly attachments = new Map<string, Attachment>();
+  private readonly listener: Listener;
+  private closed = false;
+
+  constructor(channel: Channel, sessions: OpenSessions) {
+    this.sessions = sessions;
+    this.listener = (event) => channel.send({ jsonrpc: '2.0', method: 'session.event', params: event });
+  }
+
+  attach(session: Session, surface: Attachment['surface']): void {
+    if (this.closed || this.attachments.has(session.id)) return;
+    this.attachments.set(session.id, { session, surface, turnIds: new Set() });
+    session.log.listeners.add(this.listener);
+  }
+
+  attachment(sessionId: string): Attachment {
+    const attachment = this.attachments.get(sessionId);
+    if (!attachment) throw new SnowpeaError('not_found', `This client has not opened session ${sessionId}.`);
+    return attachment;
+  }
+
+  /** A terminal's turn runs on without it; a script's has nobody left to read it. */
+  leave(sessionId: string): void {
+    const { session, surface, turnIds } = this.attachment(sessionId);
+    this.attachments.delete(sessionId);
+    session.log.listeners.delete(this.listener);
+    if (surface === 'headless') void session.turns.stop('interrupted', turnIds);
+    this.sessions.closeIfUnused(session);
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const sessionId of [...this.attachments.keys()]) this.leave(sessionId);
+  }
+}

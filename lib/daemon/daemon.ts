@@ -1,0 +1,59 @@
+import { rmSync } from 'node:fs';
+import { Core } from '../core/core.ts';
+import type { Channel } from '../protocol/channel.ts';
+import { Connection } from './connection.ts';
+import { dispatch, type Handlers } from './dispatch.ts';
+import { lifecycleHandlers } from './handlers/lifecycle.ts';
+import { projectHandlers } from './handlers/project.ts';
+import { providerHandlers } from './handlers/providers.ts';
+import { sessionHandlers } from './handlers/sessions.ts';
+import { IdleTimer } from './idle-timer.ts';
+
+const handlers: Handlers = { ...lifecycleHandlers, ...sessionHandlers, ...projectHandlers, ...providerHandlers };
+
+/** A tool that ignores its abort must not keep a stopped daemon alive. */
+const STOP_DEADLINE_MS = 8000;
+
+export class Daemon {
+  readonly core: Core;
+  readonly socketPath: string;
+  readonly startedAt = new Date().toISOString();
+  readonly clients = new Set<Connection>();
+  readonly idle: IdleTimer;
+  private stopping = false;
+
+  constructor(home: string, socketPath: string) {
+    this.core = new Core(home);
+    this.socketPath = socketPath;
+    this.idle = new IdleTimer(this);
+    this.core.sessions.onChange = () => this.idle.restart();
+    this.idle.restart();
+  }
+
+  serve(channel: Channel): void {
+    const client = new Connection(channel, this.core.sessions);
+    this.clients.add(client);
+    channel.onMessage((message) => {
+      // A client that gets no answer sees the channel close, and starts a new daemon.
+      if (!this.stopping)
+        void dispatch(message, handlers, { daemon: this, client }).then((response) => channel.send(response));
+    });
+    channel.onClose(() => {
+      this.clients.delete(client);
+      client.close();
+    });
+  }
+
+  async stop(): Promise<void> {
+    if (this.stopping) return;
+    this.stopping = true;
+    const exit = (): never => {
+      // Last of all, so that no second daemon opens a log that this one still writes.
+      if (process.platform !== 'win32') rmSync(this.socketPath, { force: true });
+      process.exit(0);
+    };
+    setTimeout(exit, STOP_DEADLINE_MS);
+    await this.core.sessions.stopAll();
+    setImmediate(exit);
+  }
+}

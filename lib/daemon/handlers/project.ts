@@ -1,0 +1,33 @@
+import { createLocalBackend } from '../../core/backends/local.ts';
+import { listCommands } from '../../core/commands/registry.ts';
+import { realWorkdir } from '../../core/session/workdir.ts';
+import { listTools } from '../../core/tools/catalog.ts';
+import type { Handlers } from '../dispatch.ts';
+
+export const projectHandlers = {
+  'tools.list': ({ workdir }, { daemon }) => listTools(daemon.core.settings.effective(realWorkdir(workdir))),
+
+  'commands.list': () => listCommands(),
+
+  async 'project.trust'({ workdir, only }, { daemon: { core } }) {
+    const project = realWorkdir(workdir);
+    const trusted = await core.settings.trustProject(project, only);
+    for (const session of core.sessions.all) if (session.workdir === project) session.followSettings();
+    return { trusted };
+  },
+
+  async 'project.distrust'({ workdir }, { daemon }) {
+    await daemon.core.settings.distrustProject(realWorkdir(workdir));
+    return null;
+  },
+
+  async 'project.findFiles'({ workdir, query, limit }, { client }) {
+    const { findFiles } = await import('../../core/tools/file-finder.ts');
+    return findFiles(
+      createLocalBackend(() => client.env),
+      realWorkdir(workdir),
+      query,
+      limit,
+    );
+  },
+} satisfies Partial<Handlers>;
