@@ -18,8 +18,14 @@ test('reads run together, writes in order, and results return in the order of th
   const { sandbox, model } = await scripted(t, [{ calls }, { text: 'done' }], { files: { 'a.txt': 'old\n' } });
   assert.equal((await sandbox.turn('go')).code, 0);
   const [, reply, ...results] = model.requests[1].messages;
-  assert.deepEqual(results.map(({ callId }) => callId), reply.calls!.map(({ id }) => id));
-  assert.deepEqual([0, 1, 4].map((index) => /old|mid|new/.exec(results[index].text)![0]), ['old', 'old', 'new']);
+  assert.deepEqual(
+    results.map(({ callId }) => callId),
+    reply.calls!.map(({ id }) => id),
+  );
+  assert.deepEqual(
+    [0, 1, 4].map((index) => /old|mid|new/.exec(results[index].text)![0]),
+    ['old', 'old', 'new'],
+  );
 });
 
 test('bad calls come back as errors that say what to fix, and the turn goes on', async (t) => {
@@ -47,13 +53,18 @@ test('the same failing call earns a warning, then ends the turn', async (t) => {
 });
 
 test('a test that keeps failing between edits is not a repeat', async (t) => {
-  const rounds = [1, 2, 3, 4, 5, 6].flatMap((n) => [call('write_file', { path: `f${n}`, content: 'x' }), shell('false')]);
+  const rounds = [1, 2, 3, 4, 5, 6].flatMap((n) => [
+    call('write_file', { path: `f${n}`, content: 'x' }),
+    shell('false'),
+  ]);
   const { sandbox } = await scripted(t, [...rounds, { text: 'gave up' }]);
   assert.equal((await sandbox.turn('go', AUTO)).code, 0);
 });
 
 test('the round limit ends a turn that never finishes', async (t) => {
-  const { sandbox, model } = await scripted(t, () => call('list_dir', {}), { settings: { agent: { max_tool_rounds: 3 } } });
+  const { sandbox, model } = await scripted(t, () => call('list_dir', {}), {
+    settings: { agent: { max_tool_rounds: 3 } },
+  });
   const { code, stderr } = await sandbox.turn('go');
   assert.deepEqual([code, model.requests.length], [1, 3]);
   assert.match(stderr, /agent\.max_tool_rounds/);
@@ -64,7 +75,12 @@ for (const vendor of ['local', 'anthropic']) {
     const write = call('write_file', { path: 'half.txt', content: 'x'.repeat(200) });
     const { sandbox } = await scripted(
       t,
-      [{ ...write, cut: 'arguments' }, { ...write, stall: 'arguments' }, { ...write, stop: 'length' }, { text: 'fine' }],
+      [
+        { ...write, cut: 'arguments' },
+        { ...write, stall: 'arguments' },
+        { ...write, stop: 'length' },
+        { text: 'fine' },
+      ],
       { vendor, settings: { agent: { max_attempts: 2, stallTimeoutSec: 1 } } },
     );
     const first = await sandbox.turn('write it');
@@ -86,30 +102,45 @@ test('an answer cut off by the token limit is a failure, not a result', async (t
 
 test('cut emoji and blank replies never reach a later request', async (t) => {
   const print = (pad: string) => shell(`node -e "console.log('${pad}' + '🌱'.repeat(30000))"`);
-  const { sandbox, model } = await scripted(t, [print(''), { ...print('x'), text: '\n' }, { text: ' \n ' }, { text: 'ok' }], {
-    vendor: 'anthropic',
-  });
+  const { sandbox, model } = await scripted(
+    t,
+    [print(''), { ...print('x'), text: '\n' }, { text: ' \n ' }, { text: 'ok' }],
+    {
+      vendor: 'anthropic',
+    },
+  );
   const { sessionId } = await sandbox.turn('go', AUTO);
   assert.equal((await sandbox.turn('more', ['--resume', sessionId])).code, 0);
   for (const { role, text } of model.requests[3].messages) assert.ok(role === 'assistant' || !text.includes('\ufffd'));
 });
 
 test('instructions load from the home and the repository root down; nested ones when work gets there', async (t) => {
-  const { sandbox, model } = await scripted(t, [call('read_file', { path: 'db/x.sql' }), call('list_dir', { path: 'db' }), { text: 'ok' }], {
-    files: {
-      '../AGENTS.md': 'ABOVE-THE-REPOSITORY',
-      'AGENTS.md': '\ufeffROOT-RULE\r\n',
-      'CLAUDE.md': 'SHADOWED',
-      'app/claude.md': 'APP-RULE',
-      'app/db/AGENTS.md': 'DB-RULE',
-      'app/db/x.sql': 'select 1;',
+  const { sandbox, model } = await scripted(
+    t,
+    [call('read_file', { path: 'db/x.sql' }), call('list_dir', { path: 'db' }), { text: 'ok' }],
+    {
+      files: {
+        '../AGENTS.md': 'ABOVE-THE-REPOSITORY',
+        'AGENTS.md': '\ufeffROOT-RULE\r\n',
+        'CLAUDE.md': 'SHADOWED',
+        'app/claude.md': 'APP-RULE',
+        'app/db/AGENTS.md': 'DB-RULE',
+        'app/db/x.sql': 'select 1;',
+      },
     },
-  });
+  );
   mkdirSync(join(sandbox.project, '.git'));
   sandbox.write(join(sandbox.home, 'AGENTS.md'), 'HOME-RULE');
   await sandbox.turn('go', ['--cwd', 'app']);
-  assert.deepEqual(model.requests[0].system.match(/[A-Z]+-(RULE|THE).*|SHADOWED/g), ['HOME-RULE', 'ROOT-RULE', 'APP-RULE']);
-  assert.deepEqual(model.requests.map(({ messages }) => messages.filter(({ text }) => text.includes('DB-RULE')).length), [0, 1, 1]);
+  assert.deepEqual(model.requests[0].system.match(/[A-Z]+-(RULE|THE).*|SHADOWED/g), [
+    'HOME-RULE',
+    'ROOT-RULE',
+    'APP-RULE',
+  ]);
+  assert.deepEqual(
+    model.requests.map(({ messages }) => messages.filter(({ text }) => text.includes('DB-RULE')).length),
+    [0, 1, 1],
+  );
 });
 
 test("a repository's instruction file cannot be a link to the user's files", async (t) => {
@@ -142,7 +173,10 @@ test('@path brings a file into the prompt through the gate; !command adds its ou
   const session = await openSession(sandbox);
   assert.deepEqual(await session.turn('!echo $((6 * 7))'), []);
   const asked = await session.turn('see @a.ts, @"my notes.md" and @.env; ask @nobody or me@a.ts');
-  assert.deepEqual(asked.map(({ args }) => args.path), ['.env']);
+  assert.deepEqual(
+    asked.map(({ args }) => args.path),
+    ['.env'],
+  );
   const sent = model.requests[0].messages.map(({ text }) => text).join('\n');
   assert.deepEqual(sent.match(/42|SOURCE|NOTES|HIDDEN/g), ['42', 'SOURCE', 'NOTES']);
 });

@@ -1,6 +1,15 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { openSession } from './support/rpc.ts';
@@ -21,7 +30,8 @@ test("each client's commands see that client's environment", async (t) => {
 
 test('racing clients end up with one daemon, also after a crash, and no other process is touched', async (t) => {
   const sandbox = createSandbox(t);
-  const race = async () => new Set((await Promise.all([1, 2, 3, 4, 5].map(() => sandbox.json(['daemon', 'start'])))).map(({ pid }) => pid));
+  const race = async () =>
+    new Set((await Promise.all([1, 2, 3, 4, 5].map(() => sandbox.json(['daemon', 'start'])))).map(({ pid }) => pid));
   const [first, ...others] = await race();
   assert.deepEqual(others, []);
   process.kill(first, 'SIGKILL');
@@ -44,10 +54,15 @@ test('another user cannot connect, and the daemon has no network socket', { skip
   const script = `process.setuid(65534); require('net').connect(process.argv[1], () => process.exit()).on('error', (e) => console.log(e.code))`;
   assert.equal(spawnSync(process.execPath, ['-e', script, socket], { encoding: 'utf8' }).stdout, 'EACCES\n');
 
-  const inodes = readdirSync(`/proc/${pid}/fd`).flatMap((fd) => /^socket:\[(\d+)/.exec(readlinkSync(`/proc/${pid}/fd/${fd}`))?.[1] ?? []);
+  const inodes = readdirSync(`/proc/${pid}/fd`).flatMap(
+    (fd) => /^socket:\[(\d+)/.exec(readlinkSync(`/proc/${pid}/fd/${fd}`))?.[1] ?? [],
+  );
   const unixSockets = readFileSync(`/proc/${pid}/net/unix`, 'utf8').split(/\s+/);
   assert.ok(inodes.length > 0);
-  assert.deepEqual(inodes.filter((inode) => !unixSockets.includes(inode)), []);
+  assert.deepEqual(
+    inodes.filter((inode) => !unixSockets.includes(inode)),
+    [],
+  );
 });
 
 test('a 200-character home works, and two of them do not share a daemon', async (t) => {
@@ -56,7 +71,10 @@ test('a 200-character home works, and two of them do not share a daemon', async 
   const started = await Promise.all(homes.map((home) => sandbox.json(['daemon', 'start'], home)));
   const seen = await Promise.all(homes.map((home) => sandbox.json(['daemon', 'status'], home)));
   await Promise.all(homes.map((home) => sandbox.run(['daemon', 'stop'], home)));
-  assert.deepEqual(seen.map(({ pid }) => pid), started.map(({ pid }) => pid));
+  assert.deepEqual(
+    seen.map(({ pid }) => pid),
+    started.map(({ pid }) => pid),
+  );
   assert.notEqual(seen[0].pid, seen[1].pid);
   assert.equal(statSync(dirname(seen[0].socket)).mode & 0o777, 0o700);
 });

@@ -24,13 +24,19 @@ for (const vendor of ['local', 'anthropic']) {
     const { code, events, payloads } = await sandbox.turn('fix the failing test', ['--mode', 'auto']);
 
     assert.equal(code, 0);
-    assert.deepEqual(payloads('tool.result').map(({ ok }) => ok), [false, true, true, true]);
+    assert.deepEqual(
+      payloads('tool.result').map(({ ok }) => ok),
+      [false, true, true, true],
+    );
     assert.match(model.requests[1].messages.at(-1)!.text, /snow-peas-in-spring/);
     assert.match(payloads('diff')[0].patch, /^\+.*replace\(\/\\s\+\/g/m);
     assert.equal(spawnSync(process.execPath, ['--test'], { cwd: sandbox.project, env: sandbox.env }).status, 0);
     const result = events.pop();
     assert.deepEqual(Object.keys(result), ['kind', 'exitCode', 'sessionId', 'usage', 'context']);
-    assert.equal(result.usage.inputTokens, payloads('usage').reduce((sum, usage) => sum + usage.inputTokens, 0));
+    assert.equal(
+      result.usage.inputTokens,
+      payloads('usage').reduce((sum, usage) => sum + usage.inputTokens, 0),
+    );
     assert.deepEqual(result.context, payloads('context').at(-1));
     for (const [index, event] of events.entries()) {
       assert.deepEqual(Object.keys(event), ['kind', 'sessionId', 'seq', 'ts', 'payload']);
@@ -48,7 +54,10 @@ test('a prompt arrives exactly as it was typed', async (t) => {
   const { sandbox, model } = await scripted(t, () => ({ text: 'ok' }));
   const prompts = ['007', '1e3', '- fix this', '--weird=1', '/usr/bin/env is broken', '![shot](a.png)', '한글 🌱'];
   for (const prompt of prompts) assert.equal((await sandbox.run(['-c', prompt])).code, 0);
-  assert.deepEqual(model.requests.map(({ messages }) => messages[0].text), prompts);
+  assert.deepEqual(
+    model.requests.map(({ messages }) => messages[0].text),
+    prompts,
+  );
 });
 
 test('piped input joins the prompt, however it was saved, and is never a command', async (t) => {
@@ -56,7 +65,10 @@ test('piped input joins the prompt, however it was saved, and is never a command
   await sandbox.run(['-c', 'explain'], { input: '\ufeffone\r\ntwo\r\n' });
   await sandbox.run(['-c', ''], { input: '/auto' });
   await sandbox.run(['-c', 'alone', '--no-stdin'], { input: null });
-  assert.deepEqual(model.requests.map(({ messages }) => messages[0].text), ['explain\n\none\ntwo\n', '/auto', 'alone']);
+  assert.deepEqual(
+    model.requests.map(({ messages }) => messages[0].text),
+    ['explain\n\none\ntwo\n', '/auto', 'alone'],
+  );
 });
 
 test('a silent pipe is waited for, and stderr says how to skip it', async (t) => {
@@ -95,14 +107,20 @@ test('a slow reader gets every byte of a 2 MB reply', async (t) => {
   await until(async () => (await sandbox.json(['session', 'list', '--include-closed']))[0]?.contextUsed);
   child.stdout!.resume();
   const { code, stdout } = await done;
-  const events = stdout.trimEnd().split('\n').map((line) => JSON.parse(line));
+  const events = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   assert.equal(code, 0);
   assert.doesNotMatch(stdout, /[\x1b\x9b]/);
   assert.ok(events.flatMap(({ kind, payload }) => (kind === 'message.delta' ? payload.text : [])).join('') === text);
 });
 
 test('a refused key, an unknown session and a timeout each exit with their reason', async (t) => {
-  const { sandbox, model } = await scripted(t, [{ status: 401, message: 'Bad key' }, { text: 'thinking', stall: 'text' }]);
+  const { sandbox, model } = await scripted(t, [
+    { status: 401, message: 'Bad key' },
+    { text: 'thinking', stall: 'text' },
+  ]);
   const refused = await sandbox.run(['-c', 'hi']);
   assert.equal(refused.code, 1);
   assert.match(refused.stderr, /^snowpea: .*key.*\n$/i);
@@ -110,7 +128,10 @@ test('a refused key, an unknown session and a timeout each exit with their reaso
   const unknown = await sandbox.turn('hi', ['--resume', '../nope']);
   assert.equal(unknown.code, 2);
   assert.match(unknown.stderr, /no session \.\.\/nope/);
-  assert.deepEqual(unknown.events.map(({ kind, exitCode }) => [kind, exitCode]), [['result', 2]]);
+  assert.deepEqual(
+    unknown.events.map(({ kind, exitCode }) => [kind, exitCode]),
+    [['result', 2]],
+  );
 
   const slow = await sandbox.turn('hi', ['--timeout', '1']);
   assert.equal(slow.code, 5);
@@ -120,13 +141,18 @@ test('a refused key, an unknown session and a timeout each exit with their reaso
 });
 
 test('a failure is retried in plain sight, and its half reply is not repeated', async (t) => {
-  const failing = [{ status: 500, message: 'Oops', headers: { 'retry-after-ms': '1' } }, { text: 'whole answer', cut: 'text' as const }];
+  const failing = [
+    { status: 500, message: 'Oops', headers: { 'retry-after-ms': '1' } },
+    { text: 'whole answer', cut: 'text' as const },
+  ];
   const { sandbox } = await scripted(t, [...failing, { text: 'whole answer' }, ...failing, { text: 'whole answer' }]);
   const prose = await sandbox.run(['-c', 'hi']);
   assert.deepEqual([prose.code, prose.stdout], [0, 'whole answer\n']);
   assert.match(prose.stderr, /Oops.*Attempt 2 of 6/);
 
-  const kinds = (await sandbox.turn('hi')).events.map(({ kind }) => kind).filter((kind) => /^(message|retry)/.test(kind));
+  const kinds = (await sandbox.turn('hi')).events
+    .map(({ kind }) => kind)
+    .filter((kind) => /^(message|retry)/.test(kind));
   assert.deepEqual(kinds, ['retry', 'message.delta', 'message.reset', 'retry', 'message.delta', 'message.done']);
 });
 
@@ -179,20 +205,39 @@ test('bad usage gives one line and exit 2', async (t) => {
 test('tools list works on an empty home with no key, and its pipe closes while the daemon stays', async (t) => {
   const sandbox = createSandbox(t);
   const options = { env: sandbox.env, cwd: sandbox.project, encoding: 'utf8' as const };
-  const output = execFileSync('sh', ['-c', '"$0" "$1" tools list --json 2>&1 | cat', process.execPath, executable], options);
+  const output = execFileSync(
+    'sh',
+    ['-c', '"$0" "$1" tools list --json 2>&1 | cat', process.execPath, executable],
+    options,
+  );
   assert.equal(output.split('\n').length, 2);
   const { description, ...row } = JSON.parse(output).find(({ name }) => name === 'shell');
-  assert.deepEqual(row, { name: 'shell', category: 'terminal', permissionTag: 'exec', state: 'active', source: 'builtin', provider: null });
+  assert.deepEqual(row, {
+    name: 'shell',
+    category: 'terminal',
+    permissionTag: 'exec',
+    state: 'active',
+    source: 'builtin',
+    provider: null,
+  });
   assert.equal((await sandbox.json(['daemon', 'status'])).counters.sessions, 0);
 });
 
 test('every subcommand has help that names --json, and /help lists every command', async (t) => {
   const sandbox = createSandbox(t);
   const overview = (await sandbox.run(['--help'])).stdout;
-  const names = [...overview.split('Commands:')[1].split('Options:')[0].matchAll(/^ {2}([a-z]+(?: [a-z]+)?)/gm)].map((match) => match[1]);
+  const names = [
+    ...overview
+      .split('Commands:')[1]
+      .split('Options:')[0]
+      .matchAll(/^ {2}([a-z]+(?: [a-z]+)?)/gm),
+  ].map((match) => match[1]);
   assert.ok(names.includes('session clear'));
   for (const name of names) {
-    assert.match((await sandbox.run([...name.split(' '), '--help'])).stdout, new RegExp(`snowpea ${name}.*--json`, 's'));
+    assert.match(
+      (await sandbox.run([...name.split(' '), '--help'])).stdout,
+      new RegExp(`snowpea ${name}.*--json`, 's'),
+    );
   }
   const help = (await sandbox.run(['-c', '/HELP'])).stdout;
   for (const { name } of await sandbox.json(['commands', 'list'])) assert.ok(help.includes(`\`/${name}`), name);

@@ -24,7 +24,17 @@ async function gated(t: TestContext, options: ScriptedOptions & { mode?: string 
 
 test('a rule covers no command that is chained, substituted or redirected onto its own', async (t) => {
   const { sandbox, attempt } = await gated(t, { settings: { allowlist: ['^git status', '^ls', '^printf'] } });
-  const tails = [' && touch x', '; touch x', '\ntouch x', ' $(touch x)', ' `touch x`', ' > ../x', ' & touch x', ' <(touch x)', ' | tee x'];
+  const tails = [
+    ' && touch x',
+    '; touch x',
+    '\ntouch x',
+    ' $(touch x)',
+    ' `touch x`',
+    ' > ../x',
+    ' & touch x',
+    ' <(touch x)',
+    ' | tee x',
+  ];
   const others = [
     'PATH=. git status',
     'lsof',
@@ -41,16 +51,25 @@ test('a rule covers no command that is chained, substituted or redirected onto i
   for (const command of [...tails.map((tail) => `git status${tail}`), ...others]) {
     assert.equal((await attempt(shell(command))).length, 1, command);
   }
-  for (const folder of [sandbox.project, sandbox.root, sandbox.userHome]) assert.equal(existsSync(join(folder, 'x')), false);
+  for (const folder of [sandbox.project, sandbox.root, sandbox.userHome])
+    assert.equal(existsSync(join(folder, 'x')), false);
 });
 
 test('a line whose every command has a rule runs unasked, unless it reaches for secrets or outside', async (t) => {
   const files = { 'src/a.txt': 'a', '.env': 'S=1', '../outside.txt': 'o' };
-  const { attempt } = await gated(t, { files, settings: { allowlist: ['^git log', { pattern: '^grep', target: 'shell' }] } });
+  const { attempt } = await gated(t, {
+    files,
+    settings: { allowlist: ['^git log', { pattern: '^grep', target: 'shell' }] },
+  });
   for (const command of ["git log 2>/dev/null | grep 'a;b'", 'cd src && grep -r /api/users . > found.txt 2>&1']) {
     assert.deepEqual(await attempt(shell(command)), [], command);
   }
-  for (const command of ['grep S .env', 'grep o ../outside.txt', 'grep o < ../outside.txt', 'grep key $HOME/.snowpea/settings.json']) {
+  for (const command of [
+    'grep S .env',
+    'grep o ../outside.txt',
+    'grep o < ../outside.txt',
+    'grep key $HOME/.snowpea/settings.json',
+  ]) {
     assert.equal((await attempt(shell(command))).length, 1, command);
   }
 });
@@ -60,7 +79,13 @@ test('writes that leave the project ask, and show where they land', async (t) =>
   mkdirSync(join(sandbox.root, 'elsewhere'));
   symlinkSync('../elsewhere', join(sandbox.project, 'link'));
   symlinkSync('../not-there-yet', join(sandbox.project, 'dangling'));
-  const landings = { '../x': 'x', '../project-old/x': 'project-old/x', 'link/new': 'elsewhere/new', dangling: 'not-there-yet', '~/x': 'user/x' };
+  const landings = {
+    '../x': 'x',
+    '../project-old/x': 'project-old/x',
+    'link/new': 'elsewhere/new',
+    dangling: 'not-there-yet',
+    '~/x': 'user/x',
+  };
   for (const [path, landing] of Object.entries(landings)) {
     const [question] = await attempt(call('write_file', { path, content: 'x' }));
     assert.ok(question.note.includes(`${join(sandbox.root, landing)},`), question.note);
@@ -70,7 +95,10 @@ test('writes that leave the project ask, and show where they land', async (t) =>
 });
 
 test('secrets and outside files ask in plan mode, for grep as for read_file', async (t) => {
-  const { sandbox, attempt } = await gated(t, { mode: 'plan', files: { '.env': 'S=1', '../lib/a': 'a', '../lib/b': 'b' } });
+  const { sandbox, attempt } = await gated(t, {
+    mode: 'plan',
+    files: { '.env': 'S=1', '../lib/a': 'a', '../lib/b': 'b' },
+  });
   symlinkSync('.env', join(sandbox.project, 'innocent'));
   for (const path of ['.env', 'innocent', '../lib/a']) {
     assert.equal((await attempt(call('read_file', { path }))).length, 1, path);
@@ -83,7 +111,14 @@ test('secrets and outside files ask in plan mode, for grep as for read_file', as
 
 test('files that make code run later ask even in auto mode, every time', async (t) => {
   const { attempt } = await gated(t, { mode: 'auto', settings: { allowlist: ['tool:write_file'] } });
-  for (const path of ['.git/hooks/pre-commit', '.GIT/config', '.mcp.json', '.mcp.json', '~/.snowpea/x', '.claude/settings.json']) {
+  for (const path of [
+    '.git/hooks/pre-commit',
+    '.GIT/config',
+    '.mcp.json',
+    '.mcp.json',
+    '~/.snowpea/x',
+    '.claude/settings.json',
+  ]) {
     const [question] = await attempt(call('write_file', { path, content: '{}' }), { allow: true, scope: 'project' });
     assert.equal(question.scopeHint, null, path);
   }
@@ -109,35 +144,53 @@ test('"don\'t ask again" keeps program and subcommand, or the exact command wher
   await attempt(shell('git status -s'), { allow: true, scope: 'project' });
   await attempt(shell('node -e 1'), { allow: true, scope: 'session' });
   for (const command of ['git status', 'node -e 1']) assert.deepEqual(await attempt(shell(command)), []);
-  for (const command of ['git stash', 'git status-x', 'node -e 1 2']) assert.equal((await attempt(shell(command))).length, 1);
+  for (const command of ['git stash', 'git status-x', 'node -e 1 2'])
+    assert.equal((await attempt(shell(command))).length, 1);
   const { allowlist } = JSON.parse(sandbox.read('.snowpea/settings.json'));
-  assert.deepEqual(allowlist.map(({ pattern }) => pattern), ['^git status( .*)?$']);
+  assert.deepEqual(
+    allowlist.map(({ pattern }) => pattern),
+    ['^git status( .*)?$'],
+  );
 
   await session.turn(`/allowlist remove ${allowlist[0].id}`);
   assert.equal((await attempt(shell('git status'))).length, 1);
 });
 
 test('plan mode denies writes and commands whatever the rules say, and the third denial ends the turn', async (t) => {
-  const steps = [call('write_file', { path: 'a', content: 'a' }), shell('touch b'), call('git_commit', { message: 'm' })];
+  const steps = [
+    call('write_file', { path: 'a', content: 'a' }),
+    shell('touch b'),
+    call('git_commit', { message: 'm' }),
+  ];
   const { sandbox } = await scripted(t, steps, { settings: { allowlist: ['tool:shell'] } });
   const { code, payloads } = await sandbox.turn('go', ['--mode', 'plan']);
   assert.equal(code, 4);
-  assert.deepEqual(payloads('error').map((error) => error.code), ['mode_denied', 'mode_denied', 'mode_denied']);
+  assert.deepEqual(
+    payloads('error').map((error) => error.code),
+    ['mode_denied', 'mode_denied', 'mode_denied'],
+  );
   assert.equal(payloads('turn.done')[0].reason, 'denied');
   assert.deepEqual(readdirSync(sandbox.project), []);
 });
 
 test('without a terminal a question is denied, shown with its warning, and gives exit 4', async (t) => {
-  const { sandbox } = await scripted(t, [shell('rm -rf ../build \r\x1b[K'), { text: 'ok' }], { files: { '../build/a': 'a' } });
+  const { sandbox } = await scripted(t, [shell('rm -rf ../build \r\x1b[K'), { text: 'ok' }], {
+    files: { '../build/a': 'a' },
+  });
   const { code, stdout, stderr } = await sandbox.run(['-c', 'go']);
   assert.deepEqual([code, stdout], [4, 'ok\n']);
-  assert.match(stderr, /shell risk=high timeout=300s\n {2}⚠ .*deletes .*\/build, outside the working tree\n {2}command: rm -rf/);
+  assert.match(
+    stderr,
+    /shell risk=high timeout=300s\n {2}⚠ .*deletes .*\/build, outside the working tree\n {2}command: rm -rf/,
+  );
   assert.doesNotMatch(stderr, /[\r\x1b]/);
   assert.equal(sandbox.read('../build/a'), 'a');
 });
 
 test('silence denies, and every decision is audited', async (t) => {
-  const { sandbox } = await scripted(t, [shell('touch x'), { text: 'ok' }], { settings: { approvals: { timeoutSec: 0.05 } } });
+  const { sandbox } = await scripted(t, [shell('touch x'), { text: 'ok' }], {
+    settings: { approvals: { timeoutSec: 0.05 } },
+  });
   const session = await openSession(sandbox);
   await session.ended(await session.prompt('go'));
   const [{ requestId }] = session.payloads('approval.requested');
@@ -145,7 +198,16 @@ test('silence denies, and every decision is audited', async (t) => {
   await assert.rejects(session.client.call('approval.answer', { requestId, allow: true }), /already been answered/);
   const { ts, ...audit } = JSON.parse(sandbox.read(join(sandbox.home, 'logs/approvals.jsonl')));
   const { sessionId } = session;
-  assert.deepEqual(audit, { format: 1, requestId, sessionId, tool: 'shell', decision: 'timeout', by: 'timeout', scope: 'once', unattended: false });
+  assert.deepEqual(audit, {
+    format: 1,
+    requestId,
+    sessionId,
+    tool: 'shell',
+    decision: 'timeout',
+    by: 'timeout',
+    scope: 'once',
+    unattended: false,
+  });
   assert.deepEqual(readdirSync(sandbox.project), []);
 });
 
@@ -155,7 +217,9 @@ test('a key is masked in output, errors, logs and model messages, and state is p
   const { sandbox, model } = await scripted(t, steps, { key });
   await sandbox.run(['setup', '--vendor', 'local', '--key', key]);
   const other = 'sk-ant-9876543210fedcba';
-  const { stdout, stderr } = await sandbox.turn(`is ${key} valid?`, ['--mode', 'auto'], { env: { MINE: key, ANTHROPIC_API_KEY: other } });
+  const { stdout, stderr } = await sandbox.turn(`is ${key} valid?`, ['--mode', 'auto'], {
+    env: { MINE: key, ANTHROPIC_API_KEY: other },
+  });
   assert.match(stdout, /MINE=\[masked key\]/);
   assert.match(stderr, /wrong with \[masked key\]/);
   const texts = [stdout, stderr, JSON.stringify(model.requests.map(({ body }) => body))];

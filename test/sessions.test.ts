@@ -15,12 +15,24 @@ test('a resumed session keeps its history, directory, mode and model; flags win'
   const { sessionId } = await sandbox.turn('one', ['--mode', 'auto', '--provider', 'local:first']);
   await sandbox.run(['daemon', 'stop']);
   await sandbox.turn('two', ['--resume', sessionId], { cwd: sandbox.root });
-  assert.deepEqual(model.requests[1].messages.map(({ text }) => text), ['one', 're: one', 'two']);
-  const saved = async () => (await sandbox.json(['session', 'list', '--include-closed'])).map((s) => [s.workdir, s.mode, s.model, s.lastPrompt]);
+  assert.deepEqual(
+    model.requests[1].messages.map(({ text }) => text),
+    ['one', 're: one', 'two'],
+  );
+  const saved = async () =>
+    (await sandbox.json(['session', 'list', '--include-closed'])).map((s) => [
+      s.workdir,
+      s.mode,
+      s.model,
+      s.lastPrompt,
+    ]);
   assert.deepEqual(await saved(), [[sandbox.project, 'auto', 'first', 'two']]);
   await sandbox.turn('three', ['--resume', sessionId, '--mode', 'accept', '--provider', 'local:second']);
   assert.deepEqual(await saved(), [[sandbox.project, 'accept', 'second', 'three']]);
-  assert.deepEqual(model.requests.map((request) => request.model), ['first', 'first', 'second']);
+  assert.deepEqual(
+    model.requests.map((request) => request.model),
+    ['first', 'first', 'second'],
+  );
 });
 
 test('a damaged log gives one warning, and every intact record loads', async (t) => {
@@ -32,7 +44,10 @@ test('a damaged log gives one warning, and every intact record loads', async (t)
   const second = await sandbox.turn('two', ['--resume', sessionId]);
   const third = await sandbox.turn('three', ['--resume', sessionId]);
   assert.equal((second.stderr + third.stderr).match(/damaged/g)?.length, 1);
-  assert.deepEqual(model.requests[2].messages.map(({ text }) => text), ['one', 're: one', 'two', 're: two', 'three']);
+  assert.deepEqual(
+    model.requests[2].messages.map(({ text }) => text),
+    ['one', 're: one', 'two', 're: two', 'three'],
+  );
 });
 
 test('a log from a newer version is refused and left untouched', async (t) => {
@@ -49,9 +64,13 @@ test('a log from a newer version is refused and left untouched', async (t) => {
 for (const how of ['interrupt', 'SIGKILL']) {
   test(`after ${how} in the second of three calls, each has one result and none runs again`, async (t) => {
     const commands = ['echo 1 >> ran', 'echo 2 >> ran; echo $$ > pid; exec sleep 300', 'echo 3 >> ran'];
-    const { sandbox, model } = await scripted(t, [{ calls: commands.flatMap((command) => shell(command).calls) }, { text: 'ok' }], {
-      vendor: 'anthropic',
-    });
+    const { sandbox, model } = await scripted(
+      t,
+      [{ calls: commands.flatMap((command) => shell(command).calls) }, { text: 'ok' }],
+      {
+        vendor: 'anthropic',
+      },
+    );
     const session = await openSession(sandbox, { mode: 'auto' });
     const turnId = await session.prompt('go');
     const pid = await until(() => existsSync(join(sandbox.project, 'pid')) && Number(sandbox.read('pid')));
@@ -64,7 +83,10 @@ for (const how of ['interrupt', 'SIGKILL']) {
       assert.equal(await session.ended(turnId), 'interrupted');
     }
     assert.equal((await sandbox.turn('next', ['--resume', session.sessionId])).code, 0);
-    assert.deepEqual(model.requests[1].messages.map(({ role }) => role), ['user', 'assistant', 'tool', 'tool', 'tool', 'user']);
+    assert.deepEqual(
+      model.requests[1].messages.map(({ role }) => role),
+      ['user', 'assistant', 'tool', 'tool', 'tool', 'user'],
+    );
     assert.equal(sandbox.read('ran'), '1\n2\n');
   });
 }
@@ -75,10 +97,16 @@ test('prompts queue first in, first out, while commands answer at once', async (
   const session = await openSession(sandbox);
   const turns = [await session.prompt('one'), await session.prompt('two'), await session.prompt('three')];
   assert.equal(await session.ended(await session.prompt('/tools')), 'complete');
-  assert.deepEqual(session.payloads('turn.queued').map(({ position }) => position), [1, 2]);
+  assert.deepEqual(
+    session.payloads('turn.queued').map(({ position }) => position),
+    [1, 2],
+  );
   text.end();
   await session.ended(turns[2]);
-  assert.deepEqual(model.requests[2].messages.map(({ text }) => text), ['one', 'working', 'two', 're: two', 'three']);
+  assert.deepEqual(
+    model.requests[2].messages.map(({ text }) => text),
+    ['one', 'working', 'two', 're: two', 'three'],
+  );
 });
 
 test('an interrupt drops the queue, and every dropped prompt gets its own end', async (t) => {
@@ -88,12 +116,21 @@ test('an interrupt drops the queue, and every dropped prompt gets its own end', 
   await until(() => session.payloads('message.delta').length);
   await session.client.call('session.interrupt', { sessionId: session.sessionId });
   assert.deepEqual(await Promise.all(turns.map(session.ended)), ['interrupted', 'interrupted', 'interrupted']);
-  assert.deepEqual(session.payloads('turn.dequeued').map(({ reason, queued }) => [reason, queued]), [['dropped', 1], ['dropped', 0]]);
+  assert.deepEqual(
+    session.payloads('turn.dequeued').map(({ reason, queued }) => [reason, queued]),
+    [
+      ['dropped', 1],
+      ['dropped', 0],
+    ],
+  );
   await session.turn('four');
-  assert.deepEqual(model.requests[1].messages.map(({ text }) => text), ['one', 'four']);
+  assert.deepEqual(
+    model.requests[1].messages.map(({ text }) => text),
+    ['one', 'four'],
+  );
 });
 
-test("a turn outlives its terminal, and a new one joins it with the pending approval", async (t) => {
+test('a turn outlives its terminal, and a new one joins it with the pending approval', async (t) => {
   const text = heldText('so far');
   const { sandbox } = await scripted(t, [{ text, ...shell('touch made') }, { text: 'done' }]);
   const first = await openSession(sandbox);
@@ -102,7 +139,10 @@ test("a turn outlives its terminal, and a new one joins it with the pending appr
   first.socket.destroy();
 
   const second = await openSession(sandbox, { resume: first.sessionId, replay: true });
-  assert.deepEqual(second.opened.events.slice(-2).map(({ kind }) => kind), ['turn.started', 'message.delta']);
+  assert.deepEqual(
+    second.opened.events.slice(-2).map(({ kind }) => kind),
+    ['turn.started', 'message.delta'],
+  );
   text.end();
   await until(() => second.payloads('approval.requested').length);
   second.socket.destroy();
@@ -121,7 +161,8 @@ test('sessions are listed, deleted and cleared; live ones and other directories 
   const recent = (await sandbox.turn('recent')).sessionId;
   const live = await openSession(sandbox);
   await live.turn('live');
-  const ids = async (...flags: string[]) => (await sandbox.json(['session', 'list', ...flags])).map(({ sessionId }) => sessionId);
+  const ids = async (...flags: string[]) =>
+    (await sandbox.json(['session', 'list', ...flags])).map(({ sessionId }) => sessionId);
 
   assert.deepEqual(await ids(), [live.sessionId]);
   assert.deepEqual(await ids('--include-closed', '--workdir', '.'), [live.sessionId, recent, old]);

@@ -39,7 +39,10 @@ test("a clone's mode, rules and provider wait for trust, which follows their con
 test('/mode save and /allow apply at once, and need no trust', async (t) => {
   const { sandbox } = await scripted(t, touchThenAnswer);
   await sandbox.turn('/mode save', ['--mode', 'plan']);
-  assert.deepEqual(await sandbox.run(['-c', '/mode']).then(({ stdout, stderr }) => [stdout.slice(0, 10), stderr]), ['Mode: plan', '']);
+  assert.deepEqual(await sandbox.run(['-c', '/mode']).then(({ stdout, stderr }) => [stdout.slice(0, 10), stderr]), [
+    'Mode: plan',
+    '',
+  ]);
   assert.match((await sandbox.run(['-c', '/allow (touch'])).stderr, /Invalid regular expression/);
   await sandbox.turn('/allow "^touch made$" --global');
   assert.match((await sandbox.run(['-c', '/allowlist'])).stdout, /\(global\): shell `\^touch made\$`/);
@@ -92,7 +95,10 @@ test('broken settings are named with file and line, and never overwritten', asyn
   ];
   for (const [text, message] of cases) {
     sandbox.write(path, text);
-    for (const args of [['-c', 'hi'], ['setup', '--vendor', 'anthropic', '--key', 'k']]) {
+    for (const args of [
+      ['-c', 'hi'],
+      ['setup', '--vendor', 'anthropic', '--key', 'k'],
+    ]) {
       const { code, stderr } = await sandbox.run(args);
       assert.equal(code, 2);
       assert.ok(stderr.startsWith(`snowpea: ${path}, line `) && !stderr.includes('sk-secret'), stderr);

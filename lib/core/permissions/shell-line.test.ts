@@ -8,8 +8,50 @@ import fc from 'fast-check';
 import { parseShellLine } from './shell-line.ts';
 
 const pieces = fc.constantFrom(
-  ...['echo ', 'echo ', ' ', ' ', 'a', 'mkdir x', 'mkdir x', 'mkdir x', ';', '\n', '&&', '|', '#', '\\', '\\\n', "'", '"', '`', '$', '$(', ')', '(', '<('],
-  ...['{ ', '}', '${a:-', '${a#', "$'", '$((', '$[', ']', '<<E\n', "<<'E'\n", '<<<', '\nE\n', '>y', '2>&1', 'a=', '! ', '*'],
+  ...[
+    'echo ',
+    'echo ',
+    ' ',
+    ' ',
+    'a',
+    'mkdir x',
+    'mkdir x',
+    'mkdir x',
+    ';',
+    '\n',
+    '&&',
+    '|',
+    '#',
+    '\\',
+    '\\\n',
+    "'",
+    '"',
+    '`',
+    '$',
+    '$(',
+    ')',
+    '(',
+    '<(',
+  ],
+  ...[
+    '{ ',
+    '}',
+    '${a:-',
+    '${a#',
+    "$'",
+    '$((',
+    '$[',
+    ']',
+    '<<E\n',
+    "<<'E'\n",
+    '<<<',
+    '\nE\n',
+    '>y',
+    '2>&1',
+    'a=',
+    '! ',
+    '*',
+  ],
 );
 
 test('whatever real bash runs or writes, the parser has listed or has refused to vouch for', (t) => {
@@ -29,7 +71,11 @@ test('whatever real bash runs or writes, the parser has listed or has refused to
 });
 
 test('deep nesting and huge lines are refused, not parsed', () => {
-  for (const source of [`${'$('.repeat(5000)}ls${')'.repeat(5000)}`, `${'('.repeat(50_000)}ls`, `ls ${'a '.repeat(200_000)}`]) {
+  for (const source of [
+    `${'$('.repeat(5000)}ls${')'.repeat(5000)}`,
+    `${'('.repeat(50_000)}ls`,
+    `ls ${'a '.repeat(200_000)}`,
+  ]) {
     assert.equal(parseShellLine(source).understood, false);
   }
 });

@@ -13,7 +13,13 @@ const record = fc.oneof(
   entry('reply', {}),
   entry('message.done', { text, role: fc.constantFrom('assistant', 'system') }),
   entry('tool.call', { callId, name: fc.constant('shell'), args: fc.constant({}) }),
-  entry('tool.result', { callId, name: fc.constant('shell'), ok: fc.boolean(), output: text, error: fc.constant(null) }),
+  entry('tool.result', {
+    callId,
+    name: fc.constant('shell'),
+    ok: fc.boolean(),
+    output: text,
+    error: fc.constant(null),
+  }),
 );
 
 test('records in any order fold into a history that vendors accept', () => {
