@@ -81,7 +81,7 @@ for (const vendor of ['local', 'anthropic']) {
         { ...write, stop: 'length' },
         { text: 'fine' },
       ],
-      { vendor, settings: { agent: { max_attempts: 2, stallTimeoutSec: 1 } } },
+      { vendor, settings: { agent: { max_attempts: 2 } } },
     );
     const first = await sandbox.turn('write it');
     assert.equal(first.code, 1);
