@@ -73,16 +73,17 @@ test('the round limit ends a turn that never finishes', async (t) => {
 for (const vendor of ['local', 'anthropic']) {
   test(`a write whose arguments are cut short never runs (${vendor})`, async (t) => {
     const write = call('write_file', { path: 'half.txt', content: 'x'.repeat(200) });
-    const { sandbox } = await scripted(
-      t,
-      [
-        { ...write, cut: 'arguments' },
-        { ...write, stall: 'arguments' },
-        { ...write, stop: 'length' },
-        { text: 'fine' },
-      ],
-      { vendor, settings: { agent: { max_attempts: 2 } } },
-    );
+    const { sandbox } = await scripted(t, [
+      { ...write, cut: 'arguments' },
+      { ...write, stall: 'arguments' },
+      { ...write, stop: 'length' },
+      { text: 'fine' },
+    ]);
+    const providers = {
+      default: vendor,
+      [vendor]: { ...model.settings(vendor).providers[vendor], stall_timeout_sec: 1 },
+    };
+    sandbox.writeSettings({ providers, agent: { max_attempts: 2 } });
     const first = await sandbox.turn('write it');
     assert.equal(first.code, 1);
     assert.match(first.stderr, /2 attempts/);

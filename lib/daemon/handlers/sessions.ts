@@ -1,3 +1,4 @@
+import { preloadTransport } from '../../core/providers/stream.ts';
 import { submit } from '../../core/session/submit.ts';
 import { listedWorkdir } from '../../core/session/workdir.ts';
 import { SnowpeaError } from '../../protocol/errors.ts';
@@ -11,6 +12,8 @@ export const sessionHandlers = {
       const { events: stored, truncated } = request.replay ? log.recent() : { events: [], truncated: false };
       const events = request.replay ? session.turns.restate(stored) : [];
       client.attach(session, request.surface);
+      // While the user types, or the script's prompt is on its way.
+      setImmediate(preloadTransport);
       const { model, context } = state;
       const pendingApprovals = session.approvals.pending;
       const usage = { ...state.usage };
