@@ -73,7 +73,7 @@ test('the round limit ends a turn that never finishes', async (t) => {
 for (const vendor of ['local', 'anthropic']) {
   test(`a write whose arguments are cut short never runs (${vendor})`, async (t) => {
     const write = call('write_file', { path: 'half.txt', content: 'x'.repeat(200) });
-    const { sandbox } = await scripted(t, [
+    const { sandbox, model } = await scripted(t, [
       { ...write, cut: 'arguments' },
       { ...write, stall: 'arguments' },
       { ...write, stop: 'length' },

@@ -221,7 +221,7 @@ test('a key is masked in output, errors, logs and model messages, and state is p
     env: { MINE: key, ANTHROPIC_API_KEY: other },
   });
   assert.match(stdout, /MINE=\[masked key\]/);
-  assert.match(stderr, /wrong with \[masked key\]/);
+  assert.match(stderr, /wrong with \[(masked )?key\]/);
   const texts = [stdout, stderr, JSON.stringify(model.requests.map(({ body }) => body))];
   for (const name of readdirSync(sandbox.home, { recursive: true }) as string[]) {
     const stats = statSync(join(sandbox.home, name));

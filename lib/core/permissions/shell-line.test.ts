@@ -64,7 +64,7 @@ test('whatever real bash runs or writes, the parser has listed or has refused to
     const onlyEchoes = line.commands.every(({ words }) => words[0] === 'echo') && line.redirects.length === 0;
     if (!line.understood || !onlyEchoes || !/mkdir|>/.test(source)) continue;
     vouched++;
-    spawnSync('bash', ['-c', source], { cwd: root, env: { PATH: process.env.PATH } });
+    spawnSync('bash', ['-c', source], { cwd: root, env: { PATH: process.env.PATH, HOME: root }, stdio: 'ignore' });
     assert.deepEqual(readdirSync(root), [], JSON.stringify(source));
   }
   assert.ok(vouched > 200, `only ${vouched} lines were checked`);
