@@ -190,7 +190,7 @@ test('bad usage gives one line and exit 2', async (t) => {
     [['-c', '/nope'], /no command \/nope/],
     [['-c', '/mode sideways'], /Usage: \/mode/],
     [['fix', 'the', 'bug'], /no command "fix".*-c/],
-    [['session'], /session list, snowpea session delete/],
+    [['session'], /session list, .*snowpea session delete/],
     [['session', 'delete'], /missing required args/],
     [['tools', 'list', 'extra'], /Unused args: `extra`/],
   ];

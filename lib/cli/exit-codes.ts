@@ -13,6 +13,7 @@ export const EXIT_FOR_ERROR: Record<ErrorCode, number> = {
   not_configured: EXIT.usage,
   busy: EXIT.usage,
   provider_error: EXIT.failed,
+  context_overflow: EXIT.failed,
   turn_limit: EXIT.failed,
   internal: EXIT.failed,
   daemon_unreachable: EXIT.unreachable,

@@ -12,6 +12,7 @@ export type ErrorCode =
   /** The request is sound, but not while a turn runs or the session is open. */
   | 'busy'
   | 'provider_error'
+  | 'context_overflow'
   /** A limit on rounds, repeats or reply length ended the turn. */
   | 'turn_limit'
   | 'daemon_unreachable'

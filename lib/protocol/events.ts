@@ -10,6 +10,8 @@ export interface Usage {
   outputTokens: number;
   cacheReadTokens?: number;
   cacheWriteTokens?: number;
+  /** At list prices; absent when the model has none. */
+  costUsd?: number;
 }
 
 export interface ContextUse {
@@ -48,8 +50,8 @@ export interface StoredPayloads {
   'model.changed': ModelChoice;
   usage: Usage;
   context: ContextUse;
-  /** The context's size in tokens, before and after it was summarised. */
-  compaction: { before: number; after: number };
+  /** `before` and `after` are tokens; `kept` is how many messages stayed as they were. */
+  compaction: { before: number; after: number; kept: number; summaryChars: number; auto: boolean };
   /** Only `turn.done` ends a turn: a denied call reports an error, and the turn goes on. */
   error: Failure;
 }

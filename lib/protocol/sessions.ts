@@ -69,6 +69,8 @@ export const sessionMethods = {
   'session.list': returns<SessionSummary[]>()(
     z.object({ includeClosed: z.optional(z.boolean()), workdir: z.optional(z.string()), limit: z.optional(z.int()) }),
   ),
+  /** Every live session that has a model. */
+  'session.context': returns<({ sessionId: string } & ContextUse)[]>()(z.object({})),
   'session.delete': returns<{ deleted: string[] }>()(z.object(session)),
   /** Deletes the saved sessions of `workdir`, or all of them without it; live ones are skipped. */
   'session.clear': returns<{ deleted: string[]; skipped: string[] }>()(z.object({ workdir: z.optional(z.string()) })),

@@ -33,6 +33,11 @@ export function createProsePrinter(): (event: SessionEvent) => void {
       case 'message.reset':
         endReply();
         break;
+      case 'compaction':
+        (payload.auto ? process.stderr : process.stdout).write(
+          `compacted (${payload.before} → ${payload.after} tokens)\n`,
+        );
+        break;
       case 'tool.call': {
         const subject = Object.values(payload.args).find((value) => typeof value === 'string') ?? '';
         process.stderr.write(`${oneLine(`⏺ ${payload.name} ${subject.slice(0, MAX_ARGUMENT_CHARS)}`.trim())}\n`);

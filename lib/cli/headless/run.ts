@@ -1,5 +1,6 @@
 import { isatty } from 'node:tty';
-import { type Client, connectionLost } from '../../client/client.ts';
+import type { Client } from '../../client/client.ts';
+import { followTurn } from '../../client/follow-turn.ts';
 import type { ApprovalRequest } from '../../protocol/approvals.ts';
 import { describeFailure, type Failure } from '../../protocol/errors.ts';
 import type { ContextUse, SessionEvent, TurnEnd } from '../../protocol/events.ts';
@@ -60,35 +61,13 @@ class HeadlessTurn {
       warn("This project's .snowpea/settings.json is inactive. Read it, then run `snowpea trust` to use it.");
     }
 
-    const early: SessionEvent[] = [];
-    client.onEvent = (event) => early.push(event);
-    const { turnId } = await client.call('session.prompt', { sessionId, text, input });
-    this.sessionId = sessionId;
     this.stopOnTimeoutOrSignal(client, sessionId);
-    const reason = await new Promise<TurnEnd>((resolve, reject) => {
-      const follow = this.follower(client, turnId, resolve);
-      client.onEvent = follow;
-      early.forEach(follow);
-      void client.closed.then(() => reject(connectionLost()));
-    });
-    return this.exitCode(reason);
-  }
-
-  /** Skips the turns of other clients that this one may wait behind in a shared session. */
-  private follower(client: Client, turnId: string, done: (reason: TurnEnd) => void): (event: SessionEvent) => void {
-    let stage: 'starting' | 'queued' | 'running' | 'done' = 'starting';
-    return (event) => {
-      const own = 'turnId' in event.payload && event.payload.turnId === turnId;
-      if (own && event.kind === 'turn.queued') stage = 'queued';
-      else if (own && stage !== 'done') stage = 'running';
-      else if (stage === 'queued' || stage === 'done') return;
+    const reason = await followTurn(client, { sessionId, text, input }, (event) => {
+      this.sessionId = sessionId;
       this.print(event);
       this.react(client, event);
-      if (own && event.kind === 'turn.done') {
-        stage = 'done';
-        done(event.payload.reason);
-      }
-    };
+    });
+    return this.exitCode(reason);
   }
 
   private react(client: Client, { kind, payload }: SessionEvent): void {

@@ -1,3 +1,6 @@
+import { followTurn } from '../../client/follow-turn.ts';
+import { type Failure, SnowpeaError } from '../../protocol/errors.ts';
+import type { StoredPayloads } from '../../protocol/events.ts';
 import { usageProblem } from '../arguments.ts';
 import { columns } from '../output.ts';
 import type { Subcommand } from '../subcommand.ts';
@@ -26,6 +29,47 @@ export const sessionCommands: Subcommand[] = [
         return columns([['ID', 'MODE', 'CREATED', 'DIRECTORY', 'LAST PROMPT'], ...rows]);
       };
       return { json: sessions, prose };
+    },
+  },
+  {
+    name: 'session context',
+    summary: "show how full each live session's context window is",
+    async run({ daemon }) {
+      const sessions = await (await daemon()).call('session.context', {});
+      const rows = sessions.map(({ sessionId, used, window, percent, provider, model }) => [
+        sessionId,
+        `${used}`,
+        `${window ?? '?'}`,
+        percent === null ? '?' : `${percent}%`,
+        `${provider}/${model}`,
+      ]);
+      const prose = (): string =>
+        rows.length > 0 ? columns([['ID', 'USED', 'WINDOW', 'FULL', 'MODEL'], ...rows]) : 'No live sessions.';
+      return { json: sessions, prose };
+    },
+  },
+  {
+    name: 'session compact',
+    operands: '<id> [...instructions]',
+    summary: 'summarise a session, as /compact does',
+    async run({ daemon, workdir, operands: [resume, ...instructions] }) {
+      const client = await daemon();
+      const { sessionId } = await client.call('session.open', { workdir, surface: 'headless', resume });
+      let result: StoredPayloads['compaction'] | undefined;
+      let failure: Failure | undefined;
+      const reason = await followTurn(
+        client,
+        { sessionId, text: `/compact ${instructions.join(' ')}` },
+        ({ kind, payload }) => {
+          if (kind === 'compaction') result = payload;
+          else if (kind === 'error') failure = payload;
+        },
+      );
+      if (reason !== 'complete')
+        throw new SnowpeaError(failure?.code ?? 'busy', failure?.message ?? 'The compaction was interrupted.');
+      const prose = (): string =>
+        result ? `compacted (${result.before} → ${result.after} tokens)` : 'There is nothing to compact yet.';
+      return { json: { sessionId, compacted: result !== undefined, ...result }, prose };
     },
   },
   {

@@ -9,17 +9,19 @@ const MAX_BACKOFF_MS = 30_000;
 /** A vendor that asks for a longer wait is out for now, and the user should hear so. */
 const MAX_REQUESTED_WAIT_MS = 120_000;
 
-/** Streams one reply to the session's clients, retrying passing faults in plain sight. */
+/** Streams one reply to the session's clients, retrying passing faults in plain sight. `quiet` hides the text. */
 export async function requestReply(
   session: Session,
   endpoint: Endpoint,
   request: ModelRequest,
   signal: AbortSignal,
+  { quiet = false } = {},
 ): Promise<Reply> {
   const { log } = session;
   for (let attempt = 1; ; attempt++) {
     let streamed = false;
     const forward = (kind: 'message.delta' | 'reasoning.delta') => (text: string) => {
+      if (quiet) return;
       streamed = true;
       log.stream(kind, text);
     };
@@ -46,7 +48,10 @@ function backoff(attempt: number): number {
   return Math.round(Math.min(FIRST_DELAY_MS * 2 ** (attempt - 1), MAX_BACKOFF_MS) * (0.75 + Math.random() / 2));
 }
 
-function giveUp({ message, retryAfterMs = 0 }: ProviderError, attempts: number): SnowpeaError {
+function giveUp({ fault, message, retryAfterMs = 0 }: ProviderError, attempts: number): SnowpeaError {
   const wait = retryAfterMs > MAX_REQUESTED_WAIT_MS ? ` Try again in ${Math.ceil(retryAfterMs / 60_000)} minutes.` : '';
-  return new SnowpeaError('provider_error', `${message}${wait}${attempts > 1 ? ` (${attempts} attempts)` : ''}`);
+  return new SnowpeaError(
+    fault === 'overflow' ? 'context_overflow' : 'provider_error',
+    `${message}${wait}${attempts > 1 ? ` (${attempts} attempts)` : ''}`,
+  );
 }

@@ -1,9 +1,10 @@
 import { SnowpeaError } from '../../protocol/errors.ts';
 import type { TurnEnd } from '../../protocol/events.ts';
-import type { Endpoint, ModelRequest, Reply, ReplyCall } from '../providers/provider.ts';
-import { reportContext } from '../session/context.ts';
+import type { Endpoint, Reply, ReplyCall } from '../providers/provider.ts';
+import { contextUse, priced } from '../session/context.ts';
 import type { Entry } from '../session/event-log.ts';
 import type { Session } from '../session/session.ts';
+import { textTokens } from '../session/token-estimate.ts';
 import { newId } from '../store/ids.ts';
 import { activeTools } from '../tools/catalog.ts';
 import { toolSpec } from '../tools/schema.ts';
@@ -13,6 +14,7 @@ import { modeNote, note, systemPrompt } from './prompts.ts';
 import { RepeatGuard } from './repeat-guard.ts';
 import { requestReply } from './request-reply.ts';
 import { runCalls } from './tool-runner.ts';
+import { WindowKeeper } from './window-keeper.ts';
 
 const MAX_DENIALS = 3;
 const REPEATS_TO_WARN = 3;
@@ -30,18 +32,21 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
     tools: tools.map(toolSpec),
     maxTokens,
   };
+  const { conversation } = session.state;
+  const keeper = new WindowKeeper(session, endpoint, signal);
   const guard = new RepeatGuard();
   const visitedFolders = new Set<string>();
   let denials = 0;
 
   for (let round = 0; round < maxRounds; round++) {
     signal.throwIfAborted();
-    if (session.mode === 'plan' || session.state.conversation.noteOn('mode'))
-      session.tell('mode', modeNote(session.mode));
-    const request: ModelRequest = { ...prefix, messages: session.state.conversation.messages() };
-    const reply = await requestReply(session, endpoint, request, signal);
-    const calls = recordReply(session, reply);
-    await reportContext(session, endpoint, request, reply);
+    const reply = await keeper.send(() => {
+      if (session.mode === 'plan' || conversation.noteOn('mode')) session.tell('mode', modeNote(session.mode));
+      const request = { ...prefix, effort: session.state.effort ?? undefined, messages: conversation.messages() };
+      return requestReply(session, endpoint, request, signal);
+    });
+    const calls = recordReply(session, endpoint, reply);
+    session.log.record('context', await contextUse(session, endpoint, reply.usage));
     if (calls.length === 0 && reply.stop !== 'pause') return conclude(session, reply, maxTokens);
 
     const outcomes = await runCalls(session, tools, calls, signal);
@@ -77,13 +82,13 @@ async function fixPrefix(session: Session, tools: Tool[]): Promise<string> {
   const prefix = { system: session.systemPrompt, tools: tools.map(({ name }) => name) };
   const previous = session.state.conversation.prefix;
   if (previous?.system !== prefix.system || previous.tools.join() !== prefix.tools.join()) {
-    session.log.record('prefix.set', prefix);
+    session.log.record('prefix.set', { ...prefix, toolTokens: textTokens(JSON.stringify(tools.map(toolSpec))) });
   }
   return prefix.system;
 }
 
 /** Stores the reply before any of its calls runs, and returns the calls under ids that are unique in the session. */
-function recordReply({ log, state }: Session, reply: Reply): ReplyCall[] {
+function recordReply({ log, state }: Session, endpoint: Endpoint, reply: Reply): ReplyCall[] {
   const taken = new Set<string>();
   const calls = (reply.stop === 'refusal' ? [] : reply.calls).map((call) => {
     const usable = call.callId && !taken.has(call.callId) && !state.conversation.hasCall(call.callId);
@@ -94,7 +99,7 @@ function recordReply({ log, state }: Session, reply: Reply): ReplyCall[] {
   const entries: Entry[] = [['reply', { replay: reply.replay }]];
   if (reply.text) entries.push(['message.done', { text: reply.text, role: 'assistant' }]);
   for (const { callId, name, args } of calls) entries.push(['tool.call', { callId, name, args }]);
-  if (reply.usage) entries.push(['usage', reply.usage]);
+  if (reply.usage) entries.push(['usage', priced(endpoint, reply.usage)]);
   log.recordTogether(entries);
   return calls;
 }

@@ -2,6 +2,7 @@ import type { CommandListing } from '../../protocol/catalog.ts';
 import { SnowpeaError } from '../../protocol/errors.ts';
 import { listTools } from '../tools/catalog.ts';
 import type { Command } from './command.ts';
+import { contextCommands } from './context.ts';
 import { code, list } from './markdown.ts';
 import { modelCommands } from './model.ts';
 import { modeCommands } from './modes.ts';
@@ -27,6 +28,7 @@ const commands: Command[] = [
         ),
       ),
   },
+  ...contextCommands,
   ...modeCommands,
   ...modelCommands,
   ...permissionCommands,

@@ -1,35 +1,35 @@
+import type { ContextUse, Usage } from '../../protocol/events.ts';
+import { costOf } from '../providers/facts.ts';
 import { contextWindow } from '../providers/models.ts';
-import type { Endpoint, Message, ModelRequest, Reply } from '../providers/provider.ts';
+import type { Endpoint } from '../providers/provider.ts';
 import type { Session } from './session.ts';
 
-/** Bytes rather than characters, since Korean or Chinese text takes about a token for each character. */
-const BYTES_PER_TOKEN = 3.5;
+/** Where the window is unknown, a history is still kept below the largest that any model has. */
+const LARGEST_WINDOW = 1_000_000;
 
-const estimateTokens = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+export const windowOf = async (session: Session, endpoint: Endpoint): Promise<number> =>
+  (await contextWindow(endpoint, session.settings())) ?? LARGEST_WINDOW;
 
-function messageTokens(message: Message): number {
-  return (
-    estimateTokens(message.text) + (message.role === 'assistant' ? estimateTokens(JSON.stringify(message.calls)) : 0)
-  );
+/** How full the window is: by the vendor's count for the request just answered, else by estimate. */
+export async function contextUse(session: Session, endpoint: Endpoint, usage?: Usage): Promise<ContextUse> {
+  const window = await contextWindow(endpoint, session.settings());
+  const used = usage ? usage.inputTokens + usage.outputTokens : session.state.predictTokens();
+  const { provider, model } = endpoint;
+  return { used, window, percent: window && Math.round((used / window) * 100), estimated: !usage, provider, model };
 }
 
-/** Tells clients how full the window is after `reply`. */
-export async function reportContext(
-  session: Session,
-  endpoint: Endpoint,
-  request: ModelRequest,
-  reply: Reply,
-): Promise<void> {
-  const used = reply.usage
-    ? reply.usage.inputTokens + reply.usage.outputTokens
-    : session.state.conversation
-        .messages()
-        .reduce(
-          (sum, message) => sum + messageTokens(message),
-          estimateTokens(request.system + JSON.stringify(request.tools)),
-        );
-  const window = await contextWindow(endpoint, session.settings());
-  const percent = window && Math.round((used / window) * 100);
-  const { provider, model } = endpoint;
-  session.log.record('context', { used, window, percent, estimated: !reply.usage, provider, model });
+/** Undefined for a session that has no usable model. */
+export async function currentContext(session: Session): Promise<({ sessionId: string } & ContextUse) | undefined> {
+  const { id: sessionId, state } = session;
+  try {
+    const context = await contextUse(session, session.endpoint());
+    return { sessionId, ...context, estimated: context.used !== state.context?.used || state.context.estimated };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Priced per request, since long requests may cost more per token. */
+export function priced({ provider, model }: Endpoint, usage: Usage): Usage {
+  return { ...usage, costUsd: costOf(provider, model, usage) ?? undefined };
 }

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { Conversation } from './conversation.ts';
 
-const text = fc.constantFrom('', ' \n', 'words', 'half \ud83c');
+const text = fc.constantFrom('', ' \n', 'words', 'half \ud83c', '🌱'.repeat(99));
 const callId = fc.constantFrom('a', 'b', 'c', 'd');
 const entry = (kind: string, payload: Record<string, fc.Arbitrary<unknown>>) =>
   fc.record({ kind: fc.constant(kind), payload: fc.record(payload) });
@@ -11,6 +11,9 @@ const record = fc.oneof(
   entry('turn.started', { prompt: text }),
   entry('note', { text }),
   entry('reply', {}),
+  entry('history.summarised', { summary: text, keepFrom: fc.nat(40) }),
+  entry('history.shortened', { through: fc.nat(40), maxChars: fc.nat(100) }),
+  entry('history.withdrawn', { from: fc.nat(40) }),
   entry('message.done', { text, role: fc.constantFrom('assistant', 'system') }),
   entry('tool.call', { callId, name: fc.constant('shell'), args: fc.constant({}) }),
   entry('tool.result', {
@@ -25,7 +28,7 @@ const record = fc.oneof(
 test('records in any order fold into a history that vendors accept', () => {
   const property = fc.property(fc.array(record, { maxLength: 40, size: 'max' }), (records) => {
     const conversation = new Conversation();
-    for (const each of records) conversation.apply(each as any);
+    for (const [seq, each] of records.entries()) conversation.apply({ ...each, seq } as any);
     const messages = conversation.messages();
     const ids: string[] = [];
     let owed: string[] = [];

@@ -1,46 +1,46 @@
 import type { StoredPayloads } from '../../protocol/events.ts';
 import type { Message, ToolCall } from '../providers/provider.ts';
 import type { LogRecord, PrivatePayloads } from './records.ts';
-
-type MessageOf<Role> = Extract<Message, { role: Role }>;
-
-/** A user message, or a reply with the results of its calls. */
-type Step = { user: MessageOf<'user'> } | ReplyStep;
-
-interface ReplyStep {
-  reply: MessageOf<'assistant'>;
-  results: Map<string, MessageOf<'tool'>>;
-}
-
-export const LOST_RESULT = 'Interrupted: this call may or may not have run. Check before repeating it.';
+import {
+  type MessageOf,
+  messagesOf,
+  type ReplyStep,
+  type Step,
+  shortened,
+  stepTokens,
+  type UserStep,
+} from './steps.ts';
+import { textTokens } from './token-estimate.ts';
 
 /** The model's view of a session, folded from its records. Whatever they hold, `messages` is a valid history. */
 export class Conversation {
   prefix: PrivatePayloads['prefix.set'] | undefined;
-  private readonly steps: Step[] = [];
-  private readonly topics = new Map<string, string>();
-  private readonly callIds = new Set<string>();
+  steps: Step[] = [];
+  private topics = new Map<string, string>();
+  private callIds = new Set<string>();
   private lastReply: ReplyStep | undefined;
   /** True between a `reply` record and the last record that belongs to it. */
   private replyOpen = false;
+  /** The first `steps` can no longer change, and add up to `tokens`. */
+  private counted = { steps: 0, tokens: 0 };
 
   apply(record: LogRecord): void {
+    const { seq } = record;
     const reply = this.replyOpen ? this.lastReply?.reply : undefined;
     this.replyOpen &&= record.kind === 'message.done' || record.kind === 'tool.call';
     switch (record.kind) {
       case 'turn.started':
-        if (record.payload.command === undefined) this.addUserText(record.payload.prompt);
+        if (record.payload.command === undefined) this.addUserText(record.payload.prompt, { seq, origin: 'prompt' });
         break;
       case 'note':
-        this.addUserText(record.payload.text);
-        if (record.payload.topic) this.topics.set(record.payload.topic, record.payload.text);
-        break;
-      case 'prefix.set':
-        this.prefix = record.payload;
-        this.dropReasoning();
+        this.addUserText(record.payload.text, { seq, origin: 'note', topic: record.payload.topic });
         break;
       case 'reply':
-        this.lastReply = { reply: { role: 'assistant', text: '', calls: [], ...record.payload }, results: new Map() };
+        this.lastReply = {
+          seq,
+          reply: { role: 'assistant', text: '', calls: [], ...record.payload },
+          results: new Map(),
+        };
         this.steps.push(this.lastReply);
         this.replyOpen = true;
         break;
@@ -56,23 +56,47 @@ export class Conversation {
         }
         break;
       case 'tool.result':
-        this.lastReply?.results.set(record.payload.callId, toolMessage(record.payload));
+        if (this.callIds.has(record.payload.callId))
+          this.lastReply?.results.set(record.payload.callId, toolMessage(record.payload));
+        break;
+      case 'prefix.set':
+        this.prefix = record.payload;
+        this.rewrite(this.steps);
+        break;
+      case 'history.summarised': {
+        const { summary, keepFrom } = record.payload;
+        const user = { role: 'user', text: `Session summary\n\n${summary}`.toWellFormed() } as const;
+        this.rewrite([{ seq: 0, origin: 'summary', user }, ...this.steps.filter((step) => step.seq >= keepFrom)]);
+        break;
+      }
+      case 'history.shortened': {
+        const { through, maxChars } = record.payload;
+        this.rewrite(this.steps.map((step) => (step.seq <= through ? shortened(step, maxChars) : step)));
+        break;
+      }
+      case 'history.withdrawn':
+        this.rewrite(this.steps.filter((step) => step.seq < record.payload.from));
         break;
     }
   }
 
   messages(): Message[] {
-    const messages: Message[] = [];
-    for (const step of this.steps) {
-      if ('user' in step) messages.push(step.user);
-      else if (messages.length > 0 && (step.reply.text || step.reply.calls.length > 0)) {
-        messages.push(step.reply);
-        for (const { callId, name } of step.reply.calls) {
-          messages.push(step.results.get(callId) ?? { role: 'tool', callId, name, ok: false, text: LOST_RESULT });
-        }
-      }
+    const start = this.steps.findIndex((step) => 'user' in step);
+    return start < 0 ? [] : this.steps.slice(start).flatMap(messagesOf);
+  }
+
+  /** The size of a request, by counting bytes. Each finished step is counted once. */
+  estimateTokens(): number {
+    const { counted, steps, prefix } = this;
+    let unfinished = 0;
+    for (const step of steps.slice(counted.steps)) {
+      const settled =
+        unfinished === 0 && (step !== this.lastReply || (!this.replyOpen && this.unansweredCalls().length === 0));
+      if (settled) counted.steps++;
+      if (settled) counted.tokens += stepTokens(step);
+      else unfinished += stepTokens(step) || 1;
     }
-    return messages;
+    return counted.tokens + unfinished + (prefix ? textTokens(prefix.system) + prefix.toolTokens : 0);
   }
 
   unansweredCalls(): ToolCall[] {
@@ -83,20 +107,30 @@ export class Conversation {
     return this.callIds.has(callId);
   }
 
-  /** The note on `topic` that the model has last been given. */
+  /** The note on `topic` that the model has last been given, if its history still holds it. */
   noteOn(topic: string): string | undefined {
     return this.topics.get(topic);
   }
 
-  private addUserText(text: string): void {
-    if (text.trim()) this.steps.push({ user: { role: 'user', text: text.toWellFormed() } });
+  private addUserText(text: string, step: Omit<UserStep, 'user'>): void {
+    if (!text.trim()) return;
+    this.steps.push({ ...step, user: { role: 'user', text: text.toWellFormed() } });
+    if (step.topic) this.topics.set(step.topic, text);
   }
 
-  /** Signed reasoning is bound to everything before it, so it cannot follow a new prefix. */
-  private dropReasoning(): void {
-    for (const step of this.steps) {
-      if ('reply' in step && step.reply.replay) step.reply = { ...step.reply, replay: undefined };
-    }
+  /** Signed reasoning is bound to everything before it, so none survives a change to the history. */
+  private rewrite(steps: Step[]): void {
+    this.steps = steps.map((step) =>
+      'reply' in step && step.reply.replay ? { ...step, reply: { ...step.reply, replay: undefined } } : step,
+    );
+    this.topics = new Map(
+      steps.flatMap((step) => ('user' in step && step.topic ? [[step.topic, step.user.text]] : [])),
+    );
+    this.callIds = new Set(
+      steps.flatMap((step) => ('reply' in step ? step.reply.calls.map(({ callId }) => callId) : [])),
+    );
+    this.lastReply = undefined;
+    this.counted = { steps: 0, tokens: 0 };
   }
 }
 

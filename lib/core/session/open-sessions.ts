@@ -4,10 +4,10 @@ import type { Mode } from '../../protocol/modes.ts';
 import type { SessionSummary } from '../../protocol/sessions.ts';
 import type { Core } from '../core.ts';
 import { newId } from '../store/ids.ts';
-import { LOST_RESULT } from './conversation.ts';
 import { LOG_FORMAT } from './records.ts';
 import { Session } from './session.ts';
 import { SessionState } from './session-state.ts';
+import { LOST_RESULT } from './steps.ts';
 import { realWorkdir } from './workdir.ts';
 
 export interface OpenRequest {

@@ -1,7 +1,7 @@
 import type { EventOf, StoredPayloads } from '../../protocol/events.ts';
 import type { Mode } from '../../protocol/modes.ts';
 import type { SessionSummary } from '../../protocol/sessions.ts';
-import type { Replay } from '../providers/provider.ts';
+import type { Effort, Replay } from '../providers/provider.ts';
 
 export const LOG_FORMAT = 1;
 
@@ -14,11 +14,18 @@ export interface PrivatePayloads {
     originSurface: SessionSummary['originSurface'];
   };
   /** What every request starts with from here on. */
-  'prefix.set': { system: string; tools: string[] };
+  'prefix.set': { system: string; tools: string[]; toolTokens: number };
+  'effort.set': { effort: Effort | null };
   /** Text for the model that the user did not type. A later note on the same `topic` supersedes it. */
   note: { text: string; topic?: string };
   /** Opens one reply of the model: its `message.done` and `tool.call` records follow at once. */
   reply: { replay?: Replay };
+  /** The steps before record `keepFrom` give way to the summary. */
+  'history.summarised': { summary: string; keepFrom: number };
+  /** Results, attachments and arguments up to record `through` are cut to `maxChars` each. */
+  'history.shortened': { through: number; maxChars: number };
+  /** The steps from record `from` on are dropped: a prompt that could not be sent. */
+  'history.withdrawn': { from: number };
   /** The user has been told of this many damaged stretches. */
   'log.damaged': { stretches: number };
 }
@@ -31,6 +38,10 @@ const PRIVATE_KINDS: Record<keyof PrivatePayloads, true> = {
   'prefix.set': true,
   note: true,
   reply: true,
+  'effort.set': true,
+  'history.summarised': true,
+  'history.shortened': true,
+  'history.withdrawn': true,
   'log.damaged': true,
 };
 

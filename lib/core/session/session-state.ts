@@ -2,6 +2,7 @@ import { SnowpeaError } from '../../protocol/errors.ts';
 import type { ContextUse, ModelChoice, Usage } from '../../protocol/events.ts';
 import type { Mode } from '../../protocol/modes.ts';
 import type { SessionSummary } from '../../protocol/sessions.ts';
+import type { Effort } from '../providers/provider.ts';
 import { readRecords } from '../store/jsonl.ts';
 import { Conversation } from './conversation.ts';
 import { isLogRecord, LOG_FORMAT, type LogRecord } from './records.ts';
@@ -11,15 +12,25 @@ export class SessionState {
   readonly id: string;
   readonly conversation = new Conversation();
   readonly openTurns = new Set<string>();
-  readonly usage: Usage = { inputTokens: 0, outputTokens: 0 };
+  readonly usage: Required<Usage> = {
+    inputTokens: 0,
+    outputTokens: 0,
+    cacheReadTokens: 0,
+    cacheWriteTokens: 0,
+    costUsd: 0,
+  };
+  readonly requests = { priced: 0, unpriced: 0 };
   workdir: string | undefined;
   mode: Mode = 'accept';
   model: ModelChoice | null = null;
   context: ContextUse | null = null;
+  effort: Effort | null = null;
   seq = 0;
   /** Damaged stretches of the log: how many it has, and how many the user knows of. */
   readonly damage = { found: 0, reported: 0 };
   private originSurface: SessionSummary['originSurface'] = 'tui';
+  /** The vendor's last count of the history, beside our estimate of the same history. */
+  private measured: { tokens: number; estimate: number } | undefined;
   private createdAt = '';
   private updatedAt = '';
   private lastPrompt: string | null = null;
@@ -69,16 +80,34 @@ export class SessionState {
         this.model = record.payload;
         break;
       case 'usage':
-        this.usage.inputTokens += record.payload.inputTokens;
-        this.usage.outputTokens += record.payload.outputTokens;
+        for (const key of Object.keys(this.usage) as (keyof Usage)[]) this.usage[key] += record.payload[key] ?? 0;
+        this.requests[record.payload.costUsd === undefined ? 'unpriced' : 'priced']++;
+        break;
+      case 'effort.set':
+        this.effort = record.payload.effort;
         break;
       case 'context':
         this.context = record.payload;
+        if (!record.payload.estimated)
+          this.measured = { tokens: record.payload.used, estimate: this.conversation.estimateTokens() };
         break;
       case 'log.damaged':
         this.damage.reported = record.payload.stretches;
         break;
     }
+  }
+
+  /** How this model's tokens compare with our estimate, within what any tokenizer does. */
+  tokensPerEstimate(): number {
+    const { tokens = 1, estimate = 1 } = this.measured ?? {};
+    return Math.min(Math.max(tokens / estimate, 0.75), 4);
+  }
+
+  /** The size of the next request: the vendor's last count plus what came since, unless the history has shrunk. */
+  predictTokens(): number {
+    const estimate = this.conversation.estimateTokens();
+    const base = this.measured && estimate >= this.measured.estimate ? this.measured : { tokens: 0, estimate: 0 };
+    return Math.round(base.tokens + (estimate - base.estimate) * this.tokensPerEstimate());
   }
 
   summary(): SessionSummary {

@@ -58,6 +58,11 @@ export const globalSettings = fields({
   agent: block({ max_tool_rounds: count(500), max_tokens: count(16384), max_attempts: count(6) }),
   agents: block({ models: named(z.string()) }),
   approvals: block({ timeoutSec: z._default(z.number().check(z.positive(), z.maximum(2_000_000)), 300) }),
+  context: block({
+    autoCompact: z._default(z.boolean(), true),
+    autoCompactPercent: z._default(z.number().check(z.positive(), z.maximum(100)), 85),
+    keepLastMessages: z._default(z.int().check(z.nonnegative()), 4),
+  }),
   daemon: block({ idleTimeoutSec: z._default(z.number().check(z.nonnegative(), z.maximum(2_000_000)), 1800) }),
   tools: block({ max_output_chars: count(20000), enabled_categories: z._default(z.array(z.string()), []) }),
   tui: block({ layout: z._default(z.enum(['inline', 'fullscreen']), 'inline') }),

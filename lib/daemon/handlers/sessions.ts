@@ -1,4 +1,5 @@
 import { preloadTransport } from '../../core/providers/stream.ts';
+import { currentContext } from '../../core/session/context.ts';
 import { submit } from '../../core/session/submit.ts';
 import { listedWorkdir } from '../../core/session/workdir.ts';
 import { SnowpeaError } from '../../protocol/errors.ts';
@@ -58,6 +59,9 @@ export const sessionHandlers = {
 
   'session.list': async ({ includeClosed, workdir, limit }, { daemon }) =>
     (await daemon.core.sessions.list({ includeClosed, workdir: listedWorkdir(workdir) })).slice(0, limit),
+
+  'session.context': async (_params, { daemon }) =>
+    (await Promise.all(daemon.core.sessions.all.map(currentContext))).filter((context) => context !== undefined),
 
   'session.delete': async ({ sessionId }, { daemon }) => ({
     deleted: await daemon.core.sessions.delete(sessionId.trim().toLowerCase()),

@@ -1,0 +1,38 @@
+import { compact } from '../agent/compaction.ts';
+import type { Command } from './command.ts';
+import { list } from './markdown.ts';
+
+const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const contextCommands: Command[] = [
+  {
+    name: 'compact',
+    usage: '[instructions]',
+    summary: 'summarise the conversation so far and continue with the summary',
+    queued: true,
+    async run(instructions, { session, signal }) {
+      const result = await compact(session, session.endpoint(), { auto: false, instructions }, signal);
+      return result ? undefined : 'There is nothing to compact yet.';
+    },
+  },
+  {
+    name: 'cost',
+    summary: "show this session's tokens, cache hits and cost",
+    run(_args, { session: { state } }) {
+      const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd } = state.usage;
+      const { priced, unpriced } = state.requests;
+      const hitRate = Math.round((cacheReadTokens / (inputTokens || 1)) * 100);
+      const money = `$${costUsd.toFixed(costUsd < 1 ? 4 : 2)} at list prices`;
+      const unknown =
+        priced > 0
+          ? `${money}, plus ${unpriced} of the requests at an unknown price`
+          : 'unknown: the model has no listed price';
+      return list([
+        `Requests: ${grouped(priced + unpriced)}`,
+        `Input: ${grouped(inputTokens)} tokens; ${grouped(cacheReadTokens)} read from the cache (${hitRate}%), ${grouped(cacheWriteTokens)} written to it`,
+        `Output: ${grouped(outputTokens)} tokens`,
+        `Cost: ${unpriced > 0 ? unknown : money}`,
+      ]);
+    },
+  },
+];

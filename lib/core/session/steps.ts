@@ -1,0 +1,67 @@
+import type { Message } from '../providers/provider.ts';
+import { head, tail } from '../tools/bounds.ts';
+import { messageTokens } from './token-estimate.ts';
+
+export type MessageOf<Role> = Extract<Message, { role: Role }>;
+
+/** What a history can be cut between: a user message, or a reply with the results of its calls. */
+export type Step = UserStep | ReplyStep;
+
+export interface UserStep {
+  /** Of the record that began it. */
+  seq: number;
+  user: MessageOf<'user'>;
+  origin: 'prompt' | 'note' | 'summary';
+  topic?: string;
+}
+
+export interface ReplyStep {
+  seq: number;
+  reply: MessageOf<'assistant'>;
+  results: Map<string, MessageOf<'tool'>>;
+}
+
+export const LOST_RESULT = 'Interrupted: this call may or may not have run. Check before repeating it.';
+
+/** Every call gets exactly one result, and an empty reply gives no message. */
+export function messagesOf(step: Step): Message[] {
+  if ('user' in step) return [step.user];
+  const { reply, results } = step;
+  if (!reply.text && reply.calls.length === 0) return [];
+  const answers = reply.calls.map(
+    ({ callId, name }): Message => results.get(callId) ?? { role: 'tool', callId, name, ok: false, text: LOST_RESULT },
+  );
+  return [reply, ...answers];
+}
+
+export const stepTokens = (step: Step): number =>
+  messagesOf(step).reduce((sum, message) => sum + messageTokens(message), 0);
+
+const CUT_MARK = '\n[… left out to save context; get it again if you need it …]\n';
+
+/** Keeps the start and the end, in at most `maxChars`. */
+export function abridge(text: string, maxChars: number): string {
+  if (text.length <= Math.max(maxChars, CUT_MARK.length)) return text;
+  const kept = Math.max(0, maxChars - CUT_MARK.length);
+  // Through a buffer, because a slice would keep the whole text in memory.
+  return Buffer.from(head(text, Math.ceil(kept * 0.7)) + CUT_MARK + tail(text, Math.floor(kept * 0.3))).toString();
+}
+
+/** Cuts what can be fetched again: results, attached files, long arguments. What anyone said stays whole. */
+export function shortened(step: Step, maxChars: number): Step {
+  const cut = <Kind extends MessageOf<'user' | 'tool'>>(message: Kind): Kind => {
+    const dropped = message.media?.map(({ name }) => `\n[${name} is no longer shown]`).join('') ?? '';
+    return { ...message, text: abridge(message.text + dropped, maxChars), media: undefined };
+  };
+  if ('user' in step) return step.origin === 'note' && !step.topic ? { ...step, user: cut(step.user) } : step;
+  const cutArgument = ([name, value]: [string, unknown]): [string, unknown] => [
+    name,
+    typeof value === 'string' ? abridge(value, maxChars) : value,
+  ];
+  const calls = step.reply.calls.map((call) => ({
+    ...call,
+    args: Object.fromEntries(Object.entries(call.args).map(cutArgument)),
+  }));
+  const results = new Map([...step.results].map(([callId, result]) => [callId, cut(result)]));
+  return { seq: step.seq, reply: { ...step.reply, calls }, results };
+}
