@@ -12,6 +12,7 @@ const LIBRARIES = [
   'chokidar',
   'diff',
   'marked',
+  'picomatch',
   'proper-lockfile',
   'string-width',
   'sugar-high/core',

@@ -1,4 +1,4 @@
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 
 export interface ProcessRequest {
   /** A program and its arguments, or one line for the backend's shell. */
@@ -8,6 +8,8 @@ export interface ProcessRequest {
   env?: Record<string, string>;
   /** Without it, standard input is empty. There is never a terminal. */
   input?: string | Buffer;
+  /** Sends errors to `stdout` too, in the order in which they were printed. */
+  mergeOutput?: boolean;
 }
 
 export interface ProcessExit {
@@ -17,13 +19,14 @@ export interface ProcessExit {
 
 export interface RunningProcess {
   stdout: Readable;
-  stderr: Readable;
+  /** Absent when merged into `stdout`. */
+  stderr?: Readable;
   /** The first process has ended; children that it left behind may still run and print. */
   exited: Promise<ProcessExit>;
   /** Whether the process or any descendant still runs. */
-  isAlive(): boolean;
+  isAlive(): Promise<boolean>;
   /** Signals the process and its descendants. */
-  signal(name: NodeJS.Signals): void;
+  signal(name: NodeJS.Signals): Promise<void>;
   /** Ends the process and its descendants, by force if they do not go. */
   stop(): Promise<void>;
 }
@@ -40,6 +43,10 @@ export interface DirectoryEntry {
 
 /** A way to run a process and touch a file. Tools know nothing else of the machine. Paths are absolute. */
 export interface Backend {
+  /** Names the machine: backends with the same id see the same files. */
+  id: string;
+  /** The program to spawn for ripgrep. */
+  ripgrep(): Promise<string>;
   spawn(request: ProcessRequest): Promise<RunningProcess>;
   /** The path with every link resolved, dangling ones too; the end of it need not exist. */
   realPath(path: string): Promise<string>;
@@ -49,6 +56,8 @@ export interface Backend {
   read(path: string): Promise<Buffer>;
   /** For files too large to hold. */
   readStream(path: string): Readable;
-  /** Creates missing folders, and keeps an existing file's links, owner and mode. */
+  /** Creates missing folders, and keeps an existing file's links, owner and mode. A failure leaves the old content. */
   write(path: string, content: Buffer): Promise<void>;
+  /** Starts a file, and its folder, that only the user can read. */
+  createPrivateFile(path: string): Writable;
 }
