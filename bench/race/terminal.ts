@@ -8,6 +8,8 @@ const SIZE = { cols: 120, rows: 40 };
 const QUERY = /\x1b(\[[>?=]?[\d;]*([cnqt]|\$p)|\[\?u|\]1[01];\?)/;
 const AFTER_FRAME = /(?<=\x1b\[\?2026l)/;
 const COLOURS = { 10: 'ffff/ffff/ffff', 11: '0000/0000/0000' };
+const PAUSE_MS = 100;
+const BACKLOG_MS = 1000;
 
 interface Chunk {
   at: number;
@@ -19,6 +21,9 @@ export interface Sighting {
   pattern: string | RegExp;
   at?: number;
 }
+
+const holds = (text: string, pattern: Sighting['pattern']): boolean =>
+  typeof pattern === 'string' ? text.includes(pattern) : pattern.test(text);
 
 /**
  * A program on a real PTY. Output is only stamped as it arrives; the emulator catches up later, or at once when
@@ -85,9 +90,7 @@ export class Terminal {
     const deadline = performance.now() + timeoutMs;
     while (sighting.at === undefined && !this.exited && performance.now() < deadline) {
       await delay(10);
-      const [oldest, newest] = [this.chunks[this.emulated], this.chunks.at(-1)];
-      const now = performance.now();
-      if (oldest && newest && (now - newest.at > 8 || now - oldest.at > 250)) this.catchUp();
+      if (this.isWorthEmulating(sighting)) this.catchUp();
     }
     this.catchUp();
     if (sighting.at === undefined && this.exited) throw this.failure('the program exited');
@@ -98,6 +101,14 @@ export class Terminal {
     const at = await this.whenSeenWithin(sighting, timeoutMs);
     if (at === undefined) throw this.failure(`${sighting.pattern} never showed`);
     return at;
+  }
+
+  /** Emulating in the middle of a burst would hold up the program, so it waits for a hint, a pause or a backlog. */
+  private isWorthEmulating({ pattern }: Sighting): boolean {
+    const pending = this.chunks.slice(this.emulated);
+    const ageOf = (chunk?: Chunk): number => (chunk ? performance.now() - chunk.at : 0);
+    if (ageOf(pending.at(-1)) > PAUSE_MS || ageOf(pending[0]) > BACKLOG_MS) return true;
+    return pending.slice(-8).some(({ text }) => holds(text, pattern));
   }
 
   private failure(reason: string): Error {
@@ -123,8 +134,7 @@ export class Terminal {
   private look(at: number): void {
     const screen = this.screen();
     for (const sighting of this.awaited) {
-      const { pattern } = sighting;
-      if (typeof pattern === 'string' ? !screen.includes(pattern) : !pattern.test(screen)) continue;
+      if (!holds(screen, sighting.pattern)) continue;
       sighting.at = at;
       this.awaited.delete(sighting);
     }
