@@ -86,6 +86,19 @@ for (const vendor of ['local', 'anthropic', 'openai', 'gemini']) {
   });
 }
 
+test('a model that writes no summary does not block the prompts after it', async (t) => {
+  const settings = { context: { autoCompactPercent: 1 } };
+  const { sandbox, model } = await scripted(t, (request) => ({ text: isSummaryRequest(request) ? ' ' : 'ok' }), {
+    window: 20_000,
+    settings,
+  });
+  const { sessionId } = await sandbox.turn('one');
+  const { code, stderr } = await sandbox.turn('two', ['--resume', sessionId]);
+  assert.equal(code, 0);
+  assert.match(stderr, /Could not compact/);
+  assert.deepEqual(texts(model.requests.at(-1)), ['one', 'ok', 'two']);
+});
+
 test('one result larger than the window is cut to fit', async (t) => {
   const files = { big: `${'some text\n'.repeat(1200)}` };
   const { sandbox, model } = await scripted(t, [call('read_file', { path: 'big' }), { text: 'ok' }], {

@@ -80,6 +80,12 @@ test('a silent pipe is waited for, and stderr says how to skip it', async (t) =>
   assert.equal(model.requests[0].messages[0].text, 'hi\n\nlate');
 });
 
+test('--timeout also ends the wait for a pipe that never closes', async (t) => {
+  const { sandbox } = await scripted(t, []);
+  const { code, stderr } = await sandbox.run(['-c', 'hi', '--timeout', '0.2'], { input: null });
+  assert.deepEqual([code, stderr], [5, 'snowpea: Timed out after 0.2 s. No turn had begun.\n']);
+});
+
 test('piped input past the limit is refused', async (t) => {
   const { sandbox } = await scripted(t, []);
   const { code, stderr } = await sandbox.run(['-c', 'hi'], { input: Buffer.alloc(17 << 20, 'x') });

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { Core } from '../core/core.ts';
 import type { Channel } from '../protocol/channel.ts';
 import { Connection } from './connection.ts';
@@ -47,11 +46,7 @@ export class Daemon {
   async stop(): Promise<void> {
     if (this.stopping) return;
     this.stopping = true;
-    const exit = (): never => {
-      // Last of all, so that no second daemon opens a log that this one still writes.
-      if (process.platform !== 'win32') rmSync(this.socketPath, { force: true });
-      process.exit(0);
-    };
+    const exit = (): never => process.exit(0);
     setTimeout(exit, STOP_DEADLINE_MS);
     await this.core.sessions.stopAll();
     setImmediate(exit);

@@ -1,4 +1,4 @@
-import { linkSync, rmSync } from 'node:fs';
+import { linkSync, rmSync, statSync } from 'node:fs';
 import { createConnection, type Server } from 'node:net';
 import { systemCode } from '../protocol/errors.ts';
 
@@ -26,6 +26,10 @@ function listen(server: Server, path: string): Promise<boolean> {
 function publish(privatePath: string, path: string): boolean {
   try {
     linkSync(privatePath, path);
+    const { ino } = statSync(privatePath);
+    // Not before exit, or a second daemon could open a log that this one still writes. If the home was
+    // deleted meanwhile, the name may be another daemon's.
+    process.once('exit', () => statSync(path, { throwIfNoEntry: false })?.ino === ino && rmSync(path));
     return true;
   } catch (error) {
     if (systemCode(error) === 'EEXIST') return false;

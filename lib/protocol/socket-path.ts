@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, mkdirSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { SnowpeaError } from './errors.ts';
 
@@ -7,16 +7,15 @@ const MAX_SOCKET_PATH_BYTES = 90;
 
 /** Where the daemon of `home` listens. Creates the folder, which only this user may enter. */
 export async function socketPath(home: string): Promise<string> {
-  if (process.platform === 'win32') return `\\\\.\\pipe\\snowpea-${await digest(home)}`;
-  const inHome = join(home, 'run', 'daemon.sock');
-  if (Buffer.byteLength(inHome) <= MAX_SOCKET_PATH_BYTES) {
-    ensurePrivate(join(home, 'run'));
-    return inHome;
-  }
+  ensurePrivate(join(home, 'run'));
+  // Two spellings of one home must lead to one daemon.
+  const inHome = join(realpathSync.native(home), 'run', 'daemon.sock');
+  if (process.platform === 'win32') return `\\\\.\\pipe\\snowpea-${await digest(inHome)}`;
+  if (Buffer.byteLength(inHome) <= MAX_SOCKET_PATH_BYTES) return inHome;
   // Not TMPDIR: clients with different environments must agree.
   const folder = `/tmp/snowpea-${process.getuid?.()}`;
   ensurePrivate(folder);
-  return join(folder, `${await digest(home)}.sock`);
+  return join(folder, `${await digest(inHome)}.sock`);
 }
 
 async function digest(text: string): Promise<string> {
@@ -31,6 +30,7 @@ function ensurePrivate(folder: string): void {
     const reason = (error as Error).message;
     throw new SnowpeaError('invalid_config', `Cannot create ${folder} (${reason}). Choose another home with --home.`);
   }
+  if (process.platform === 'win32') return;
   const stats = lstatSync(folder);
   if (!stats.isDirectory() || stats.uid !== process.getuid?.()) {
     throw new SnowpeaError('daemon_unreachable', `${folder} is not your own folder. Remove it, or use another --home.`);

@@ -53,7 +53,9 @@ class HeadlessTurn {
 
   async run({ daemon, workdir, flags }: Invocation): Promise<number> {
     const { prompt: text, mode, provider, resume } = this.options;
-    const [client, input] = await Promise.all([daemon(), flags.isOn('stdin') ? readPipedInput() : undefined]);
+    const { timeoutSeconds } = this.options;
+    const deadline = timeoutSeconds ? AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000)) : undefined;
+    const [client, input] = await Promise.all([daemon(), flags.isOn('stdin') ? readPipedInput(deadline) : undefined]);
     const opened = await client.call('session.open', { workdir, surface: 'headless', mode, provider, resume });
     const { sessionId } = opened;
     for (const warning of opened.warnings) warn(warning);
@@ -61,7 +63,8 @@ class HeadlessTurn {
       warn("This project's .snowpea/settings.json is inactive. Read it, then run `snowpea trust` to use it.");
     }
 
-    this.stopOnTimeoutOrSignal(client, sessionId);
+    if (deadline?.aborted) return this.exitCode('timeout');
+    this.stopOnTimeoutOrSignal(client, sessionId, deadline);
     const reason = await followTurn(client, { sessionId, text, input }, (event) => {
       this.sessionId = sessionId;
       this.print(event);
@@ -114,19 +117,19 @@ class HeadlessTurn {
     await client.call('approval.answer', { requestId: request.requestId, allow }).catch(() => {});
   }
 
-  private stopOnTimeoutOrSignal(client: Client, sessionId: string): void {
+  private stopOnTimeoutOrSignal(client: Client, sessionId: string, deadline?: AbortSignal): void {
     const stop = (reason: 'interrupted' | 'timeout'): void => {
       client.call('session.interrupt', { sessionId, reason }).catch(() => {});
     };
     // Once only: a second signal ends the process the usual way.
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop('interrupted'));
-    if (this.options.timeoutSeconds) setTimeout(stop, this.options.timeoutSeconds * 1000, 'timeout');
+    deadline?.addEventListener('abort', () => stop('timeout'));
   }
 
   private exitCode(reason: TurnEnd): number {
     if (reason === 'timeout' || reason === 'interrupted') {
       const cause = reason === 'timeout' ? `Timed out after ${this.options.timeoutSeconds} s` : 'Interrupted';
-      warn(`${cause}. Continue with --resume ${this.sessionId}.`);
+      warn(`${cause}. ${this.sessionId ? `Continue with --resume ${this.sessionId}` : 'No turn had begun'}.`);
       return EXIT.interrupted;
     }
     if (this.denied) return EXIT.denied;

@@ -13,6 +13,7 @@ import { requestReply } from './request-reply.ts';
 const KEPT_SHARE = 0.4;
 const PIECE_SHARE = 0.5;
 const SUMMARY_SHARE = 0.2;
+const SUMMARY_WORDS = 1500;
 const TOOL_TEXT_CHARS = 2000;
 const SMALLEST_PIECE_BYTES = 500;
 
@@ -42,8 +43,10 @@ export async function compact(
   if (auto) log.broadcast('notice', { message: 'The context is nearly full; compacting the conversation…' });
   const before = state.predictTokens();
   const maxTokens = Math.min(session.settings().agent.max_tokens, Math.ceil(window * SUMMARY_SHARE));
+  // Room for reasoning, and for languages that take several tokens a word.
+  const maxWords = Math.min(Math.ceil(maxTokens / 5), SUMMARY_WORDS);
   const write = async (summary: string, piece: string): Promise<string> => {
-    const messages: Message[] = [{ role: 'user', text: summaryRequest(summary, piece, instructions) }];
+    const messages: Message[] = [{ role: 'user', text: summaryRequest(summary, piece, maxWords, instructions) }];
     const request = {
       sessionId: session.id,
       system: SUMMARY_PROMPT,

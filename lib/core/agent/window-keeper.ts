@@ -7,6 +7,8 @@ import { compact } from './compaction.ts';
 
 /** Shortening starts a new prefix and so a cold cache; going well below the limit makes it rare. */
 const SHORTEN_TO_SHARE = 0.6;
+/** The most that is held back for the reply. Small enough that compaction, at 85%, comes before shortening. */
+const REPLY_SHARE = 0.14;
 const STUB_CHARS = 240;
 /** After a refusal, the window is taken to be this share of the request that did not fit. */
 const SHARE_OF_REFUSED = 0.8;
@@ -50,18 +52,30 @@ export class WindowKeeper {
 
   /** True when it changed the history. */
   private async makeRoom(): Promise<boolean> {
-    const { session, endpoint, turnStart } = this;
+    const { session, endpoint } = this;
     const { state } = session;
     const { context, agent } = session.settings();
     const window = Math.min(await windowOf(session, endpoint), this.ceiling);
-    const limit = window - Math.min(agent.max_tokens, window / 4);
-    const threshold = Math.min((window * context.autoCompactPercent) / 100, this.ceiling);
+    const limit = window - Math.min(agent.max_tokens, window * REPLY_SHARE);
+    const threshold = (window * context.autoCompactPercent) / 100;
     let compacted = false;
-    if (this.mayCompact && state.predictTokens() > Math.min(threshold, limit) && !this.promptAloneExceeds(window)) {
+    if (this.mayCompact && state.predictTokens() > threshold && !this.promptAloneExceeds(window)) {
       this.mayCompact = false;
-      compacted = (await compact(session, endpoint, { auto: true, keepFrom: turnStart }, this.signal)) !== undefined;
+      compacted = await this.tryCompacting();
     }
     return (state.predictTokens() > limit && this.shorten(limit)) || compacted;
+  }
+
+  /** A model that cannot summarise must not block every later prompt; shortening may still make room. */
+  private async tryCompacting(): Promise<boolean> {
+    const { session, endpoint, signal } = this;
+    try {
+      return (await compact(session, endpoint, { auto: true, keepFrom: this.turnStart }, signal)) !== undefined;
+    } catch (error) {
+      signal.throwIfAborted();
+      session.log.broadcast('notice', { message: `Could not compact. ${describeFailure(error).message}` });
+      return false;
+    }
   }
 
   /** Then no summary would help, and none should be paid for. */

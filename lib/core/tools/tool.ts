@@ -36,7 +36,7 @@ export interface Tool<Args = unknown> {
   /** For the model. Sent with every request, so each word counts. */
   description: string;
   parameters: z.ZodMiniType<Args>;
-  effects(args: Args): Effect[];
+  effects(args: NoInfer<Args>): Effect[];
   run(args: Args, context: ToolContext): Promise<ToolOutcome>;
 }
 
