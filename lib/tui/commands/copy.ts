@@ -33,6 +33,6 @@ async function copyLastReply({ state: { transcript }, display }: App): Promise<v
 export const copyCommand: UiCommand = {
   name: 'copy',
   argsSchema: '',
-  summary: 'Copy the last reply as Markdown',
+  summary: 'copy the last reply as Markdown',
   run: copyLastReply,
 };

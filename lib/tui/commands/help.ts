@@ -8,7 +8,7 @@ export async function showHelp(app: App): Promise<void> {
 export const helpCommand: UiCommand = {
   name: 'help',
   argsSchema: '',
-  summary: 'Show the commands and keys',
+  summary: 'show the commands and keys',
   bareOnly: true,
   run: showHelp,
 };

@@ -18,7 +18,7 @@ async function pickModel(app: App): Promise<void> {
 export const modelCommand: UiCommand = {
   name: 'model',
   argsSchema: '[ref]',
-  summary: 'Pick a model or profile, or switch to the one named',
+  summary: 'pick a model or profile, or switch to the one named',
   bareOnly: true,
   run: pickModel,
 };

@@ -50,12 +50,12 @@ async function pickSession(app: App): Promise<void> {
 }
 
 export const sessionCommands: UiCommand[] = [
-  { name: 'sessions', argsSchema: '', summary: 'Pick a saved session of this directory', run: pickSession },
+  { name: 'sessions', argsSchema: '', summary: 'pick a saved session of this directory', run: pickSession },
   {
     name: 'resume',
     argsSchema: '[id]',
-    summary: 'Reopen a saved session and replay it',
+    summary: 'reopen a saved session and replay it',
     run: (app, sessionId) => (sessionId ? switchTo(app, sessionId) : pickSession(app)),
   },
-  { name: 'new', argsSchema: '', summary: 'Start a new session', run: (app) => switchTo(app) },
+  { name: 'new', argsSchema: '', summary: 'start a new session', run: (app) => switchTo(app) },
 ];

@@ -17,8 +17,8 @@ export const terminalCommands: UiCommand[] = [
   {
     name: 'mouse',
     argsSchema: '<on|off>',
-    summary: 'Full screen: scroll with the wheel, or select text',
+    summary: 'full screen: scroll with the wheel, or select text',
     run: setMouse,
   },
-  { name: 'exit', argsSchema: '', summary: 'Leave snowpea', run: (app) => app.quit() },
+  { name: 'exit', argsSchema: '', summary: 'leave snowpea', run: (app) => app.quit() },
 ];

@@ -28,7 +28,7 @@ function describe({ tool, risk, timeoutSec, note, args }: ApprovalRequest): Bloc
 
 /** Answers with the scope of a yes, and with nothing for a no. */
 export function approvalDialog(request: ApprovalRequest): DialogFactory<ApprovalScope | undefined> {
-  const notes = ['adds an allowlist rule the daemon keeps', ...visible(request.scopeHint)];
+  const notes = ['adds an allowlist rule the daemon keeps', ...visible(`rule: ${request.scopeHint}`)];
   const remembered: Item<ApprovalScope>[] = [
     { label: "Yes, and don't ask again this session", hotkey: 'a', value: 'session' },
     { label: 'Yes for this project', hotkey: 'p', value: 'project', notes },

@@ -5,7 +5,7 @@ import type { Mode } from '../../protocol/modes.ts';
 import type { OpenedSession } from '../../protocol/sessions.ts';
 import type { App } from '../app.ts';
 import { applyEvent } from '../state.ts';
-import { type Block, dividerBlock, noteBlock, warningBlock } from '../transcript/blocks.ts';
+import { type Block, dividerBlock, droppedBlock, noteBlock, warningBlock } from '../transcript/blocks.ts';
 import { bannerFacts, lastSessionOffer } from '../views/banner.ts';
 import { askApproval, attentionHandlers, withdrawApprovals } from './attention.ts';
 import { dispatch } from './handlers.ts';
@@ -24,6 +24,8 @@ export class Conversation {
   private tasks: Promise<unknown> = Promise.resolve();
   /** Events that overtake the answer to `session.open` wait here for it. */
   private early: SessionEvent[] | undefined;
+  /** A no holds for the next session too. */
+  private askedTrust = '';
 
   constructor(app: App) {
     this.app = app;
@@ -65,10 +67,14 @@ export class Conversation {
     const { app } = this;
     const { session } = app.state;
     const waiting = { text };
-    if (session.link !== 'connected') session.unsent = [...session.unsent, waiting];
+    const held = session.link !== 'connected';
+    if (held) session.unsent = [...session.unsent, waiting];
     if (!text.startsWith('/')) this.offered = undefined;
     try {
-      await this.inOrder(() => app.daemon.call('session.prompt', { sessionId: session.sessionId, text }));
+      await this.inOrder(async () => {
+        const dropped = held && !session.unsent.includes(waiting);
+        if (!dropped) await app.daemon.call('session.prompt', { sessionId: session.sessionId, text });
+      });
     } catch (error) {
       if (!app.state.draft.text) app.state.draft.recall(text);
       throw error;
@@ -89,8 +95,10 @@ export class Conversation {
   }
 
   async interrupt(): Promise<void> {
-    const { sessionId, turns } = this.app.state.session;
-    if (turns.length > 0) await this.app.daemon.call('session.interrupt', { sessionId });
+    const { session, transcript } = this.app.state;
+    if (session.unsent.length > 0) transcript.add(droppedBlock(session.unsent.length));
+    session.unsent = [];
+    if (session.turns.length > 0) await this.app.daemon.call('session.interrupt', { sessionId: session.sessionId });
   }
 
   receive(event: SessionEvent): void {
@@ -179,8 +187,11 @@ export class Conversation {
   }
 
   /** Asks what must be settled before the first prompt. */
-  private async prepare({ untrusted }: OpenedSession): Promise<void> {
-    if (untrusted.length > 0) await (await import('./trust.ts')).askTrust(this.app, untrusted);
+  private async prepare({ workdir, untrusted }: OpenedSession): Promise<void> {
+    const question = [workdir, ...untrusted].join('\n');
+    const isNew = untrusted.length > 0 && question !== this.askedTrust;
+    this.askedTrust = question;
+    if (isNew) await (await import('./trust.ts')).askTrust(this.app, untrusted);
     if (!this.app.state.session.model) await (await import('./first-launch.ts')).setUpProvider(this.app);
   }
 }

@@ -47,6 +47,8 @@ export const noteBlock = marked('·', style.dim);
 export const warningBlock = marked('⚠', style.warning);
 export const errorBlock = marked('✗', style.danger);
 
+export const droppedBlock = (count: number): Block => noteBlock(`${plural(count, 'queued prompt')} dropped`);
+
 export function commandOutputBlock(markdown: string): Block {
   return (width) => renderMarkdown(markdown, width, { firstPrefix: '  ', restPrefix: '  ' });
 }

@@ -1,11 +1,11 @@
 import type { TurnEnd } from '../../protocol/events.ts';
 import type { Handlers } from '../session/handlers.ts';
 import type { UiState } from '../state.ts';
-import { plural } from '../views/format.ts';
 import {
   commandOutputBlock,
   compactionBlock,
   diffCard,
+  droppedBlock,
   errorBlock,
   noteBlock,
   promptBlock,
@@ -32,8 +32,7 @@ export const transcriptHandlers: Handlers<UiState> = {
     if (ending) transcript.add(noteBlock(ending));
   },
   'turn.dequeued': ({ transcript, session }, { reason, queued }) => {
-    if (reason !== 'dropped' || queued > 0) return;
-    transcript.add(noteBlock(`${plural(session.dropped + 1, 'queued prompt')} dropped`));
+    if (reason === 'dropped' && queued === 0) transcript.add(droppedBlock(session.dropped + 1));
   },
   'reasoning.delta': ({ transcript }, { text }) => transcript.think(text),
   'message.delta': ({ transcript }, { text }) => transcript.say(text),

@@ -3,7 +3,7 @@ import { truncate } from '../../render/width.ts';
 import type { SessionState, Turn, WaitingPrompt } from '../session/session-state.ts';
 import type { UiState } from '../state.ts';
 import { callArgument } from '../transcript/tool-calls.ts';
-import { between, duration, oneLine, tokens } from './format.ts';
+import { between, duration, hanging, oneLine, tokens } from './format.ts';
 import { memo } from './memo.ts';
 
 export const SPINNER_MS = 160;
@@ -11,6 +11,7 @@ const SPINNER = '✢✳✶✻✽✻✶✳';
 const VERB_MS = 4000;
 const VERBS = ['Pondering', 'Noodling', 'Sprouting', 'Mulling', 'Tinkering', 'Simmering', 'Untangling', 'Musing'];
 const QUEUE_ROWS = 5;
+const REASON_ROWS = 3;
 
 /** True while the work row animates. */
 export const isSpinning = (session: SessionState): boolean => session.turns.length > 0 && session.approvals === 0;
@@ -19,7 +20,7 @@ function doing({ session, transcript }: UiState, turn: Turn, now: number): strin
   const { retry } = session;
   if (retry) {
     const wait = retry.at > now ? ` in ${duration(retry.at - now + 999)}` : '';
-    return `Retrying${wait} (${retry.attempt}/${retry.maxAttempts}): ${oneLine(retry.reason)}`;
+    return `Retrying${wait}, attempt ${retry.attempt} of ${retry.maxAttempts}`;
   }
   const call = transcript.calls.current;
   if (call) return `Running ${[oneLine(call.name), callArgument(call)].filter(Boolean).join(': ')}`;
@@ -44,7 +45,7 @@ const queueRows = memo((prompts: WaitingPrompt[], width: number): string[] => {
 
 /** What the session is doing, and the prompts that wait for it. */
 export function activityRows(state: UiState, width: number, now: number): string[] {
-  const { turns, queue, unsent, approvals } = state.session;
+  const { turns, queue, unsent, approvals, retry } = state.session;
   const turn = turns[0];
   if (!turn) return queueRows(unsent, width);
   const queued = queue.length > 0 ? ` · ⏳ ${queue.length} queued` : '';
@@ -53,5 +54,6 @@ export function activityRows(state: UiState, width: number, now: number): string
     approvals > 0
       ? truncate(style.warning('⏸ Waiting for approval') + style.dim(queued), width)
       : workRow(turn, doing(state, turn, now), tick, queued, width);
-  return [row, ...queueRows(queue, width)];
+  const reason = retry ? hanging('  ', [style.warning(oneLine(retry.reason))], width).slice(0, REASON_ROWS) : [];
+  return [row, ...reason, ...queueRows(queue, width)];
 }

@@ -24,7 +24,8 @@ export function bottomView(state: UiState, width: number, height: number, now: n
   const divider = height >= (dialog ? ROOM.rulesBesideDialog : ROOM.rules) ? [rule(width)] : [];
   const hasFooter = height >= (dialog ? ROOM.footerBesideDialog : ROOM.footer);
   const choices = dialog ? [] : completion.rows(width, Math.min(COMPLETION_ROWS, height >> 2));
-  const below = [...divider, ...choices, ...(hasFooter ? footerRows(state, width, divider) : [])];
+  const footer = hasFooter ? footerRows(state, width, divider) : [];
+  const below = [...choices, ...divider, ...footer];
   const input = draft.view(width, Math.max(1, dialog ? height >> 3 : (height - below.length) >> 1));
 
   const room = height - below.length - input.rows.length - divider.length;
