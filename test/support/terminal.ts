@@ -36,7 +36,16 @@ export function openTerminal(t: Pick<TestContext, 'after'>, sandbox: Sandbox, op
   const emulator = createEmulator(options);
   const { term } = emulator;
   const [program, ...args] = options.command ?? [process.execPath, executable, ...(options.args ?? [])];
-  const env = { ...sandbox.env, TERM: 'xterm-256color', NODE: process.execPath, SNOWPEA: executable, ...options.env };
+  const env = {
+    ...sandbox.env,
+    // The status row then calls the project ~/project, wherever temporary files go.
+    HOME: sandbox.root,
+    SNOWPEA_HOME: sandbox.home,
+    TERM: 'xterm-256color',
+    NODE: process.execPath,
+    SNOWPEA: executable,
+    ...options.env,
+  };
   const child = spawn(program!, args, { cols: term.cols, rows: term.rows, cwd: sandbox.project, env, name: env.TERM });
   let output = '';
   let unparsed = 0;
@@ -110,7 +119,7 @@ export async function startUi(t: TestContext, script: Script = [], options: UiOp
 
 /** What differs from run to run, and what stands for it in a fixture. */
 const VARYING: [RegExp, string][] = [
-  [/snowpea-\w{6}/g, 'snowpea-XXXXXX'],
+  [/^ *v[\d.]+ · [\s\S]*?ACCEPT$/m, '(version · model · directory · mode)'],
   [/v\d+\.\d+\.\d+/g, 'v0.0.0'],
   [/^[✢✳✶✻✽] (?:[A-Z][a-z]+ing…)/gm, '✢ Pondering…'],
   [/^[✳✶✻✽] /gm, '✢ '],
