@@ -7,8 +7,8 @@ import type { Layout } from './layouts/layout.ts';
 import type { UiState } from './state.ts';
 import { isSpinning, SPINNER_MS } from './views/activity.ts';
 
-/** Streams are painted at most 30 times a second. */
-const FRAME_MS = 33;
+/** The least time between two frames that no key asked for. */
+const FRAME_MS = { stream: 50, other: 12 };
 
 /** The one owner of the terminal: decides when to paint, and has no timer while nothing moves. */
 export class Display {
@@ -45,8 +45,9 @@ export class Display {
   }
 
   /** Paints soon, as after an event. */
-  changed(): void {
-    this.frameIn(Math.min(FRAME_MS, this.lastFrameAt + FRAME_MS - Date.now()));
+  changed(byStream = false): void {
+    const gap = byStream ? FRAME_MS.stream : FRAME_MS.other;
+    this.frameIn(Math.min(gap, this.lastFrameAt + gap - Date.now()));
   }
 
   /** Paints without trusting what the screen shows. */

@@ -15,6 +15,7 @@ type OpenParams = Partial<Params<'session.open'>>;
 
 /** Sessions that were opened but never prompted come before the one to offer. */
 const OFFER_CANDIDATES = 20;
+const STREAMS: SessionEvent['kind'][] = ['message.delta', 'reasoning.delta', 'tool.progress'];
 
 /** Keeps the interface attached to one session of the daemon. */
 export class Conversation {
@@ -41,7 +42,7 @@ export class Conversation {
   start(): Promise<void> {
     return this.inOrder(async () => {
       // Forking the daemon blocks for some milliseconds; keys that are already waiting are echoed first.
-      await new Promise((resolve) => setTimeout(resolve, 1));
+      await new Promise(setImmediate);
       const { resume, mode, provider } = this.app.options;
       const opened = await this.open({ resume, mode, provider, replay: true }, bannerFacts);
       if (!resume) await this.offerLastSession();
@@ -107,7 +108,7 @@ export class Conversation {
     else if (event.sessionId === app.state.session.sessionId) {
       dispatch(attentionHandlers, app, event);
       applyEvent(app.state, event);
-      app.display.changed();
+      app.display.changed(STREAMS.includes(event.kind));
     }
   }
 
