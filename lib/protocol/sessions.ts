@@ -30,6 +30,8 @@ export interface OpenedSession {
   context: ContextUse | null;
   /** One line for each project setting that stays inactive until `project.trust`. */
   untrusted: string[];
+  /** The files that hold them, relative to the project. */
+  untrustedFiles: string[];
   /** Problems to show once, such as damaged records in the log. */
   warnings: string[];
   /** With `replay`: the newest stored events, then what a running turn has queued and streamed so far. */

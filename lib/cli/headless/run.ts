@@ -60,7 +60,8 @@ class HeadlessTurn {
     const { sessionId } = opened;
     for (const warning of opened.warnings) warn(warning);
     if (opened.untrusted.length > 0) {
-      warn("This project's .snowpea/settings.json is inactive. Read it, then run `snowpea trust` to use it.");
+      const files = opened.untrustedFiles.join(', ');
+      warn(`Not trusted yet, so inactive: this project's ${files}. Read what it asks for, then run \`snowpea trust\`.`);
     }
 
     if (deadline?.aborted) return this.exitCode('timeout');

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { SnowpeaError } from '../../protocol/errors.ts';
 import { isInside } from '../permissions/paths.ts';
 import { JsonDocument } from '../store/document.ts';
+import { CLAIM_SOURCES } from './claim-sources.ts';
 import {
   globalSettings,
   type ProjectSettings,
@@ -11,15 +12,17 @@ import {
   type StoredProjectSettings,
   type StoredSettings,
 } from './schema.ts';
-import { type Claim, claimsOf, describeClaim, settingsOf, TrustStore } from './trust.ts';
+import { type Claim, claimsOf, SETTINGS_FILE, type SettingsClaim, settingsOf, TrustStore } from './trust.ts';
 
 /** The user's settings, and on top of them whatever the user has trusted of a project's. */
 export class SettingsStore {
   readonly global: JsonDocument<Settings, StoredSettings>;
+  private readonly home: string;
   private readonly trust: TrustStore;
   private readonly projects = new Map<string, JsonDocument<ProjectSettings, StoredProjectSettings>>();
 
   constructor(home: string) {
+    this.home = home;
     this.global = new JsonDocument(join(home, 'settings.json'), globalSettings);
     this.trust = new TrustStore(home);
   }
@@ -45,18 +48,28 @@ export class SettingsStore {
 
   /** The trusted part of the project's own settings. */
   project(workdir: string): ProjectSettings {
-    return projectSettings.parse(settingsOf(this.claims(workdir).trusted));
+    return projectSettings.parse(settingsOf(this.trusted(workdir, this.settingsClaims(workdir))));
   }
 
-  untrusted(workdir: string): string[] {
-    return this.claims(workdir).untrusted.map(describeClaim);
+  /** Those of a project's `claims` that may take effect. */
+  trusted<Kind extends Claim>(workdir: string, claims: Kind[]): Kind[] {
+    return this.trust.partition(workdir, claims).trusted;
+  }
+
+  /** Everything in the project that waits for the user's consent. */
+  untrusted(workdir: string): Claim[] {
+    return this.trust.partition(workdir, this.allClaims(workdir)).untrusted.filter(({ dormant }) => !dormant);
   }
 
   async trustProject(workdir: string, only?: string[]): Promise<string[]> {
-    const { trusted, untrusted } = this.claims(workdir);
-    const accepted = untrusted.filter((claim) => only?.includes(describeClaim(claim)) ?? true);
-    if (accepted.length > 0) await this.trust.set(workdir, [...trusted, ...accepted]);
-    return accepted.map(describeClaim);
+    const accepted = this.untrusted(workdir).filter(({ line }) => only?.includes(line) ?? true);
+    if (accepted.length > 0) await this.accept(workdir, accepted);
+    return accepted.map(({ line }) => line);
+  }
+
+  /** Trusts `claims`, and forgets those that the project no longer makes. */
+  accept(workdir: string, claims: Claim[]): Promise<void> {
+    return this.trust.set(workdir, [...this.trusted(workdir, this.allClaims(workdir)), ...claims]);
   }
 
   distrustProject(workdir: string): Promise<void> {
@@ -70,25 +83,34 @@ export class SettingsStore {
       const message = `${workdir} has no settings of its own: its .snowpea is the global home. Work in a project folder.`;
       throw new SnowpeaError('invalid_params', message);
     }
-    const existing = [document.path, dirname(document.path)].find(existsSync);
-    if (existing && !isInside(workdir, realpathSync(existing))) {
-      throw new SnowpeaError('invalid_config', `${existing} is a link that leaves the project. Remove the link.`);
-    }
+    refuseLinkOut(workdir, document.path);
     await document.update(change);
     const added: StoredProjectSettings = {};
     change(added);
-    await this.trust.set(workdir, [...this.claims(workdir).trusted, ...claimsOf(added)]);
+    await this.accept(workdir, claimsOf(added));
   }
 
-  private claims(workdir: string): { trusted: Claim[]; untrusted: Claim[] } {
-    return this.trust.partition(workdir, claimsOf(this.projectDocument(workdir)?.read() ?? {}));
+  private allClaims(workdir: string): Claim[] {
+    return [...this.settingsClaims(workdir), ...CLAIM_SOURCES.flatMap((source) => source(workdir, this.home))];
+  }
+
+  private settingsClaims(workdir: string): SettingsClaim[] {
+    return claimsOf(this.projectDocument(workdir)?.read() ?? {});
   }
 
   private projectDocument(workdir: string): JsonDocument<ProjectSettings, StoredProjectSettings> | undefined {
-    const path = join(workdir, '.snowpea', 'settings.json');
+    const path = join(workdir, SETTINGS_FILE);
     if (path === this.global.path) return undefined;
     const document = this.projects.get(path) ?? new JsonDocument(path, projectSettings);
     this.projects.set(path, document);
     return document;
+  }
+}
+
+/** A project's link must not steer a write to one of its files elsewhere. */
+export function refuseLinkOut(workdir: string, path: string): void {
+  const existing = [path, dirname(path)].find(existsSync);
+  if (existing && !isInside(workdir, realpathSync(existing))) {
+    throw new SnowpeaError('invalid_config', `${existing} is a link that leaves the project. Remove the link.`);
   }
 }

@@ -4,28 +4,47 @@ import { JsonDocument } from '../store/document.ts';
 
 /** One thing that a project's files ask for. Each is trusted by its content, apart from the others. */
 export interface Claim {
-  /** Where it stands in the settings. A list's entries share the list's path. */
+  /** Relative to the project. */
+  file: string;
+  /** Where it stands in the file. A list's entries share the list's path. */
   path: string[];
-  inList: boolean;
+  /** Everything that decides what it does; a change here asks again. */
   value: unknown;
+  /** What the user agrees to. */
+  line: string;
+  /** Switched off, so not worth a question; it keeps whatever trust it has. */
+  dormant?: boolean;
 }
+
+/** Reads one kind of claim from a project. A broken file has none: whoever loads it reports why. */
+export type ClaimSource = (workdir: string, home: string) => Claim[];
+
+export const SETTINGS_FILE = '.snowpea/settings.json';
+export type SettingsClaim = Claim & { inList: boolean };
 
 /** The project settings that need trust, and how many levels down each is split into claims. */
 const CLAIM_DEPTHS: Record<string, number> = { defaultMode: 0, allowlist: 1, providers: 1, models: 2 };
 
-export function claimsOf(settings: Record<string, unknown>): Claim[] {
+export function claimsOf(settings: Record<string, unknown>): SettingsClaim[] {
   return Object.entries(CLAIM_DEPTHS).flatMap(([key, depth]) => split([key], settings[key], depth));
 }
 
-function split(path: string[], value: unknown, depth: number): Claim[] {
+function split(path: string[], value: unknown, depth: number): SettingsClaim[] {
   if (value === undefined) return [];
-  if (depth === 0 || typeof value !== 'object' || value === null) return [{ path, inList: false, value }];
-  if (Array.isArray(value)) return value.map((entry) => ({ path, inList: true, value: entry }));
+  const claim = (content: unknown, inList: boolean): SettingsClaim => ({
+    file: SETTINGS_FILE,
+    path,
+    inList,
+    value: content,
+    line: describe(path, content),
+  });
+  if (depth === 0 || typeof value !== 'object' || value === null) return [claim(value, false)];
+  if (Array.isArray(value)) return value.map((entry) => claim(entry, true));
   return Object.entries(value).flatMap(([key, child]) => split([...path, key], child, depth - 1));
 }
 
 /** The settings that consist of just these claims. */
-export function settingsOf(claims: Claim[]): Record<string, unknown> {
+export function settingsOf(claims: SettingsClaim[]): Record<string, unknown> {
   const settings: Record<string, unknown> = Object.create(null);
   for (const { path, inList, value } of claims) {
     let parent = settings;
@@ -39,8 +58,7 @@ export function settingsOf(claims: Claim[]): Record<string, unknown> {
   return settings;
 }
 
-/** The line that the user agrees to. */
-export function describeClaim({ path, value }: Claim): string {
+function describe(path: string[], value: unknown): string {
   const shown = JSON.stringify(value, (key, child) =>
     key === 'api_key' ? '(hidden)' : key === 'id' ? undefined : child,
   );
@@ -48,8 +66,8 @@ export function describeClaim({ path, value }: Claim): string {
 }
 
 /** The order of keys is not content. */
-function digest({ path, value }: Claim): string {
-  const canonical = JSON.stringify([path, value], (_key, child) =>
+function digest({ file, path, value }: Claim): string {
+  const canonical = JSON.stringify([file, path, value], (_key, child) =>
     child && typeof child === 'object' && !Array.isArray(child)
       ? Object.fromEntries(Object.entries(child).sort(([a], [b]) => (a < b ? -1 : 1)))
       : child,
@@ -70,10 +88,11 @@ export class TrustStore {
     this.document = new JsonDocument(join(home, 'trust.json'), trustFile);
   }
 
-  partition(workdir: string, claims: Claim[]): { trusted: Claim[]; untrusted: Claim[] } {
+  partition<Kind extends Claim>(workdir: string, claims: Kind[]): { trusted: Kind[]; untrusted: Kind[] } {
     const accepted = new Set(claims.length > 0 ? this.document.read().projects[workdir] : []);
-    const result = { trusted: [] as Claim[], untrusted: [] as Claim[] };
-    for (const claim of claims) result[accepted.has(digest(claim)) ? 'trusted' : 'untrusted'].push(claim);
+    const result = { trusted: [] as Kind[], untrusted: [] as Kind[] };
+    for (const claim of claims)
+      result[accepted.size > 0 && accepted.has(digest(claim)) ? 'trusted' : 'untrusted'].push(claim);
     return result;
   }
 
