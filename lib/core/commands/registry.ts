@@ -1,7 +1,6 @@
 import type { CommandListing } from '../../protocol/catalog.ts';
-import { SnowpeaError } from '../../protocol/errors.ts';
 import { listTools } from '../tools/catalog.ts';
-import type { Command } from './command.ts';
+import type { Command, CommandSource, Place, PromptCommand } from './command.ts';
 import { contextCommands } from './context.ts';
 import { code, list } from './markdown.ts';
 import { modelCommands } from './model.ts';
@@ -13,9 +12,11 @@ const commands: Command[] = [
   {
     name: 'help',
     summary: 'list every available command',
-    run: () =>
+    run: (_args, { session }) =>
       list(
-        listCommands().map(({ name, argsSchema, summary }) => `${code(`/${name} ${argsSchema}`.trim())}: ${summary}`),
+        listCommands(session).map(
+          ({ name, argsSchema, summary }) => `${code(`/${name} ${argsSchema}`.trim())}: ${summary}`,
+        ),
       ),
   },
   {
@@ -35,12 +36,23 @@ const commands: Command[] = [
   ...sessionCommands,
 ];
 
-export function listCommands(): CommandListing[] {
-  return commands.map(({ name, summary, usage = '' }) => ({ name, summary, argsSchema: usage, source: 'builtin' }));
+/** Where two offer the same name, the earlier wins; a built-in command wins over all. */
+const sources: CommandSource[] = [];
+
+export function listCommands(place: Place): CommandListing[] {
+  const listings = new Map<string, CommandListing>();
+  const all = [...commands, ...sources.flatMap((source) => source.list(place))];
+  for (const { name, summary, usage = '', source = 'builtin' } of all) {
+    if (!listings.has(name.toLowerCase()))
+      listings.set(name.toLowerCase(), { name, summary, argsSchema: usage, source });
+  }
+  return [...listings.values()];
 }
 
-export function findCommand(typedName: string): Command {
-  const command = commands.find(({ name }) => name === typedName.toLowerCase());
-  if (command) return command;
-  throw new SnowpeaError('not_found', `There is no command /${typedName}. /help lists them.`);
+export function findCommand(typedName: string, place: Place): Command | PromptCommand | undefined {
+  const wanted = typedName.toLowerCase();
+  const isWanted = ({ name }: { name: string }): boolean => name.toLowerCase() === wanted;
+  let found: Command | PromptCommand | undefined = commands.find(isWanted);
+  for (const source of sources) found ??= source.list(place).find(isWanted) ?? source.find?.(typedName, place);
+  return found;
 }

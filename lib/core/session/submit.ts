@@ -25,9 +25,13 @@ export function submit(session: Session, { text, input, env, surface }: Submissi
   }
   const prepare = (): void => session.useEnvironment(env);
 
-  const [, name, args = ''] = /^\/([\w:-]+)(?:\s+(.*))?$/s.exec(typed) ?? [];
-  if (name !== undefined) {
-    const command = findCommand(name);
+  const [, name, args = ''] = /^\/([^\s/]+)(?:\s+(.*))?$/s.exec(typed) ?? [];
+  const command = name && findCommand(name, { core: session.core, workdir: session.workdir, env });
+  // Anything else, such as `/notes.txt is empty`, is a prompt.
+  if (name && !command && /^[\w:-]+$/.test(name)) {
+    throw new SnowpeaError('not_found', `There is no command /${name}. /help lists them.`);
+  }
+  if (command && 'run' in command) {
     const run = async (signal: AbortSignal): Promise<'complete'> => {
       const answer = await command.run(args, { session, signal });
       if (answer) session.log.record('message.done', { role: 'system', text: answer });
@@ -48,6 +52,10 @@ export function submit(session: Session, { text, input, env, surface }: Submissi
     prepare,
     async run(signal) {
       const endpoint = session.endpoint();
+      if (command) {
+        const expanded = await command.expand(args, { session, signal });
+        session.log.record('note', { topic: `command:${command.name}`, text: expanded });
+      }
       await attachMentions(session, typed, signal);
       return runModelTurn(session, endpoint, signal);
     },

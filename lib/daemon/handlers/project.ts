@@ -7,7 +7,8 @@ import type { Handlers } from '../dispatch.ts';
 export const projectHandlers = {
   'tools.list': ({ workdir }, { daemon }) => listTools(daemon.core.settings.effective(realWorkdir(workdir))),
 
-  'commands.list': () => listCommands(),
+  'commands.list': ({ workdir }, { daemon: { core }, client: { env } }) =>
+    listCommands({ core, workdir: realWorkdir(workdir), env }),
 
   async 'project.trust'({ workdir, only }, { daemon: { core } }) {
     const project = realWorkdir(workdir);
