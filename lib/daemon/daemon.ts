@@ -5,10 +5,17 @@ import { dispatch, type Handlers } from './dispatch.ts';
 import { lifecycleHandlers } from './handlers/lifecycle.ts';
 import { projectHandlers } from './handlers/project.ts';
 import { providerHandlers } from './handlers/providers.ts';
+import { searchHandlers } from './handlers/search.ts';
 import { sessionHandlers } from './handlers/sessions.ts';
 import { IdleTimer } from './idle-timer.ts';
 
-const handlers: Handlers = { ...lifecycleHandlers, ...sessionHandlers, ...projectHandlers, ...providerHandlers };
+const handlers: Handlers = {
+  ...lifecycleHandlers,
+  ...sessionHandlers,
+  ...projectHandlers,
+  ...providerHandlers,
+  ...searchHandlers,
+};
 
 /** A tool that ignores its abort must not keep a stopped daemon alive. */
 const STOP_DEADLINE_MS = 8000;

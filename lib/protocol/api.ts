@@ -4,6 +4,7 @@ import { catalogMethods } from './catalog.ts';
 import { lifecycleMethods } from './lifecycle.ts';
 import { projectMethods } from './project.ts';
 import { providerMethods } from './providers.ts';
+import { searchMethods } from './search.ts';
 import { sessionMethods } from './sessions.ts';
 
 /** Every method. Clients import only the types, which keeps the schema library out of their start-up. */
@@ -14,6 +15,7 @@ export const methods = {
   ...catalogMethods,
   ...projectMethods,
   ...providerMethods,
+  ...searchMethods,
 };
 
 export type MethodName = keyof typeof methods;

@@ -6,7 +6,7 @@ export function isLoopback({ hostname }: URL): boolean {
 }
 
 /** An address without a scheme is taken for plain HTTP only when it cannot be a public service. */
-function parseAddress(address: string): URL | null {
+export function parseAddress(address: string): URL | null {
   if (address.includes('://')) return URL.parse(address);
   const url = URL.parse(`http://${address}`);
   const nearby = /^[^.]+$|\.(local|lan|internal)$|^(10|192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+){2,3}$/;

@@ -64,6 +64,11 @@ export const globalSettings = fields({
     keepLastMessages: z._default(z.int().check(z.nonnegative()), 4),
   }),
   daemon: block({ idleTimeoutSec: z._default(z.number().check(z.nonnegative(), z.maximum(2_000_000)), 1800) }),
+  search: block({
+    provider: z._default(z.string(), 'ddgs'),
+    fallback: z._default(z.boolean(), true),
+    credentials: named(fields({ api_key: text, base_url: text })),
+  }),
   tools: block({ max_output_chars: count(20000), enabled_categories: z._default(z.array(z.string()), []) }),
   tui: block({ layout: z._default(z.enum(['inline', 'fullscreen']), 'inline') }),
 });
