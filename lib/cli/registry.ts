@@ -1,14 +1,16 @@
 import type { Subcommand } from './subcommand.ts';
 import { catalogCommands } from './subcommands/catalog.ts';
 import { daemonCommands } from './subcommands/daemon.ts';
+import { providerCommands } from './subcommands/providers.ts';
 import { sessionCommands } from './subcommands/sessions.ts';
-import { setupCommands } from './subcommands/setup.ts';
+import { setup } from './subcommands/setup.ts';
 import { start } from './subcommands/start.ts';
 import { trust } from './subcommands/trust.ts';
 
 export const subcommands: Subcommand[] = [
   start,
-  ...setupCommands,
+  setup,
+  ...providerCommands,
   trust,
   ...catalogCommands,
   ...sessionCommands,

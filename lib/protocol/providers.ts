@@ -30,6 +30,11 @@ export const providerMethods = {
       baseUrl: z.optional(z.string()),
     }),
   ),
+  /** Whether the user's settings have each category of tools on. */
+  'tools.categories': returns<Record<string, boolean>>()(z.object({})),
+  'tools.setup': returns()(z.object({ enabled: z.array(z.string()).check(z.minLength(1)) })),
+  /** Spells out every default in the user's settings, and keeps what is set. */
+  'settings.writeDefaults': returns<{ path: string }>()(z.object({})),
   /** Profiles, then the models that the endpoint reports, then the current one. */
   'model.options': returns<ModelOption[]>()(z.object({ sessionId: z.string() })),
 };

@@ -2,6 +2,7 @@ import type { Params, Result } from '../../protocol/api.ts';
 import type { ModelChoice } from '../../protocol/events.ts';
 import type { Environment } from '../../protocol/home.ts';
 import { chooseModel, endpointFor } from '../providers/selection.ts';
+import { builtinTools } from '../tools/registry.ts';
 import { globalSettings, type StoredSettings } from './schema.ts';
 import type { SettingsStore } from './settings-store.ts';
 
@@ -32,4 +33,24 @@ export async function setUpVendor(
   );
   await global.update(apply);
   return { vendor, model: endpoint.model, path: global.path };
+}
+
+export function toolCategories({ global }: SettingsStore): Record<string, boolean> {
+  const enabled = global.read().tools.enabled_categories;
+  const names = [...builtinTools.map(({ category }) => category), 'mcp', ...enabled];
+  return Object.fromEntries(names.map((name) => [name, enabled.length === 0 || enabled.includes(name)]));
+}
+
+export async function setUpTools(store: SettingsStore, enabled: string[]): Promise<null> {
+  // The empty list also covers the categories of later versions.
+  const everything = Object.keys(toolCategories(store)).every((name) => enabled.includes(name));
+  await store.global.update((stored) => {
+    stored.tools = { ...stored.tools, enabled_categories: everything ? [] : enabled };
+  });
+  return null;
+}
+
+export async function writeDefaults({ global }: SettingsStore): Promise<{ path: string }> {
+  await global.update((stored) => Object.assign(stored, globalSettings.parse(stored)));
+  return { path: global.path };
 }
