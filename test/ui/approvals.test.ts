@@ -38,6 +38,14 @@ test('control characters in a command show escaped, and a long command can be re
   assert.equal(existsSync(join(sandbox.project, 'hidden')), false);
 });
 
+test('on a narrow screen the command keeps its room, and the footer gives way', async (t) => {
+  const command = 'rm -rf ../build && echo a long command line that goes on and on';
+  const { ui } = await startUi(t, [shell(command)], { columns: 40 });
+  ui.press('go', KEYS.enter);
+  await ui.sees('Enter confirm');
+  assert.ok(ui.screen().replace(/[│\s]/g, '').includes(command.replaceAll(' ', '')), ui.screen());
+});
+
 test('a note shows in red above the arguments', async (t) => {
   const { ui } = await startUi(t, [{ calls: [{ name: 'write_file', args: { path: '../outside', content: 'x' } }] }]);
   ui.press('go', KEYS.enter);

@@ -70,6 +70,17 @@ for (const layout of ['--inline', '--fullscreen']) {
   });
 }
 
+test('inline, Ctrl+D deletes in a draft and exits without one, leaving no live rows', async (t) => {
+  const { ui } = await startUi(t);
+  ui.press('ab', ctrl('a'), ctrl('d'));
+  await ui.sees('> b\n');
+  ui.press(ctrl('d'), ctrl('d'));
+  assert.equal(await ui.exit(), 0);
+  assertRestored(ui);
+  assert.match(ui.text(), /ACCEPT$/);
+  assert.doesNotMatch(ui.text(), /─|Resume with/);
+});
+
 test('NO_COLOR leaves no colour, and no background is ever painted', async (t) => {
   const script = () => ({ text: '# Title\n\n```js\nconst a = "b";\n```\n\nEnd.' });
   const { ui, sandbox } = await startUi(t, script);

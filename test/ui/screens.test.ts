@@ -46,8 +46,6 @@ test('a run of calls folds, a failed call keeps its card, and a long diff is cut
   matchScreen('calls-and-diffs', screenFrom(ui, '› explain'));
 
   ui.press(ctrl('o'), KEYS.left);
-  await ui.sees('notes.md (14 lines) · ');
-  ui.press(KEYS.pageDown);
   await ui.sees('+note 14');
   matchScreen('expanded-diff', screenFrom(ui, '╭'));
   ui.press(ctrl('o'));

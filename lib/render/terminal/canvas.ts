@@ -17,6 +17,10 @@ export interface Size {
   height: number;
 }
 
+/** Where `caret` is once `rows` more rows stand above it. */
+export const shifted = (caret: Position | undefined, rows: number): Position | undefined =>
+  caret && { row: caret.row + rows, column: caret.column };
+
 const UNKNOWN_COLUMN = -1;
 const csi = (count: number, final: string): string => `\x1b[${count === 1 ? '' : count}${final}`;
 

@@ -5,14 +5,14 @@ import type { Key } from './key-names.ts';
 
 type Switch = readonly [on: string, off: string];
 
-const ALTERNATE_SCREEN: Switch = ['\x1b[?1049h', '\x1b[?1049l'];
+/** Erased before it is left: after a resize, tmux would wrap some of it into the history. */
+const ALTERNATE_SCREEN: Switch = ['\x1b[?1049h', '\x1b[H\x1b[J\x1b[?1049l'];
 const MOUSE: Switch = ['\x1b[?1000h\x1b[?1006h', '\x1b[?1006l\x1b[?1000l'];
 /** Bracketed paste, focus reports, kitty keys, modifyOtherKeys, and a place for the window's own title. */
 const INPUT_MODES: Switch = [
   '\x1b[?2004h\x1b[?1004h\x1b[>1u\x1b[>4;2m\x1b[22;2t',
   '\x1b[23;2t\x1b[>4m\x1b[<u\x1b[?1004l\x1b[?2004l\x1b[?25h',
 ];
-const ASK_IDENTITY = '\x1b[>c';
 
 export interface TerminalListener {
   keys(keys: Key[]): void;
@@ -54,7 +54,7 @@ export class Terminal {
     process.stdin.setRawMode(true).resume();
     this.held = true;
     this.title = '';
-    this.write(this.modes().reduce((bytes, [on]) => bytes + on, '') + ASK_IDENTITY);
+    this.write(this.modes().reduce((bytes, [on]) => bytes + on, ''));
   }
 
   /** Modes go off before raw mode ends, or the shell would receive their last reports as typed text. */
@@ -64,6 +64,11 @@ export class Terminal {
     clearTimeout(this.expiry);
     this.write(this.modes().reduceRight((bytes, [, off]) => bytes + off, ''));
     process.stdin.setRawMode(false).pause();
+  }
+
+  /** Asks which terminal this is, for `reflow`. An answer that came after the exit would land in the shell. */
+  identify(): void {
+    if (this.held) this.write('\x1b[>c');
   }
 
   setMouse(on: boolean): void {

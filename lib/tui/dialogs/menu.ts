@@ -19,7 +19,7 @@ export interface MenuOptions<Value> {
 }
 
 const LIST_ROWS = 12;
-const BODY_ROWS_BEFORE_NOTES = 3;
+const BODY_ROWS_BEFORE_NOTES = 10;
 
 /** A list in a box: every picker and every question with fixed answers. */
 export function menu<Value>(options: MenuOptions<Value>): DialogFactory<Value> {
@@ -67,7 +67,7 @@ export function menu<Value>(options: MenuOptions<Value>): DialogFactory<Value> {
         const head = heading ? [heading] : [];
         const room = inner.height - head.length - 1;
         const text = body(inner.width);
-        const reserved = Math.min(text.length, BODY_ROWS_BEFORE_NOTES, room - 1);
+        const reserved = Math.min(text.length, BODY_ROWS_BEFORE_NOTES, Math.max(room - items.length, room >> 1));
         const choices = list.rows(inner.width, Math.min(LIST_ROWS, room - Math.max(0, reserved)));
         const gap = text.length > 0 && room - choices.length > reserved ? [''] : [];
         const about = scroller.window(text, room - choices.length - gap.length, style.warning);

@@ -18,7 +18,7 @@ function commands(app: App): CompletionSource {
           label: oneLine(`/${name}`),
           detail: oneLine(summary),
           // Only a command whose start was typed runs on Enter: `/to` must not switch to `/auto`.
-          value: { text: `/${name}`, complete: typed !== '' && name.startsWith(typed) && !argsSchema.startsWith('<') },
+          value: { text: `/${name}`, complete: typed !== '' && name.startsWith(typed) && /^(\[|$)/.test(argsSchema) },
         }));
     },
   };

@@ -9,7 +9,7 @@ export const bindings: Binding[] = [
   dialogKeys,
   completionKeys,
   summaryKeys,
-  sessionKeys,
   scrollKeys,
+  sessionKeys,
   editingKeys,
 ].flat();

@@ -52,6 +52,11 @@ export const sessionKeys: Binding[] = [
   { keys: ['up'], run: goUp, help: ['↑ / ↓', 'earlier prompts; ↓ past the newest goes to the mode row'] },
   { keys: ['down'], run: goDown },
   { keys: ['ctrl+o'], run: expand, help: ['Ctrl+O', 'expand the newest call or diff, or the paste at the caret'] },
+  {
+    keys: ['ctrl+d'],
+    when: ({ state }) => !state.draft.text && state.session.turns.length === 0,
+    run: (app) => app.quit(),
+  },
   { keys: ['f1'], run: showHelp, help: ['F1', 'help'] },
   { keys: ['ctrl+l'], run: (app) => app.display.repaint(), help: ['Ctrl+L', 'draw the screen again'] },
 ];

@@ -1,3 +1,4 @@
+import { shifted } from '../../render/terminal/canvas.ts';
 import { FullScreen } from '../../render/terminal/full-screen.ts';
 import { style } from '../../render/theme.ts';
 import { truncate } from '../../render/width.ts';
@@ -55,10 +56,7 @@ export function fullscreenLayout(state: UiState): Layout {
       collect(size.width);
       const { rows: bottom, caret } = bottomView(state, size.width, size.height, now);
       const area = size.height - bottom.length;
-      const view = {
-        rows: viewport(size.width, area).concat(bottom),
-        caret: caret && { row: area + caret.row, column: caret.column },
-      };
+      const view = { rows: viewport(size.width, area).concat(bottom), caret: shifted(caret, area) };
       return screen.draw(view, size, area);
     },
     resized: () => screen.reset(),

@@ -1,3 +1,4 @@
+import { shifted } from '../../render/terminal/canvas.ts';
 import { InlineScreen } from '../../render/terminal/inline-screen.ts';
 import type { UiState } from '../state.ts';
 import { bottomView } from '../views/bottom.ts';
@@ -13,7 +14,7 @@ export function inlineLayout(state: UiState): Layout {
       const finished = transcript.takeFinished(size.width);
       const { rows, caret } = bottomView(state, size.width, height, now);
       const tail = transcript.unfinished(size.width, height - rows.length);
-      const live = { rows: tail.concat(rows), caret: caret && { row: tail.length + caret.row, column: caret.column } };
+      const live = { rows: tail.concat(rows), caret: shifted(caret, tail.length) };
       return screen.draw(finished, live, size);
     },
     resized: (size, reflow) => screen.resize(size, reflow),

@@ -45,6 +45,7 @@ export class Conversation {
       await new Promise(setImmediate);
       const { resume, mode, provider } = this.app.options;
       const opened = await this.open({ resume, mode, provider, replay: true }, bannerFacts);
+      this.app.display.terminal.identify();
       if (!resume) await this.offerLastSession();
       await this.prepare(opened);
     });

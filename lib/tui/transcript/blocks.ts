@@ -15,6 +15,7 @@ export interface Detail {
 }
 
 export const CARD_ROWS = 12;
+const LONGEST_PROMPT_LINE = 2000;
 
 export const moreLines = (count: number, width: number, indent = ''): string =>
   style.dim(truncate(`${indent}… ${plural(count, 'more line')} (Ctrl+O)`, width));
@@ -27,7 +28,7 @@ export function promptBlock(prompt: string): Block {
     '',
     ...hanging(
       `${style.accent('›')} `,
-      lines.map((line) => style.bold(line)),
+      lines.map((line) => style.bold(truncate(line, LONGEST_PROMPT_LINE))),
       width,
     ),
     ...(hidden > 0 ? [style.dim(truncate(`  … ${plural(hidden, 'more line')}`, width))] : []),

@@ -64,7 +64,7 @@ export class Transcript {
     const streamed = this.reply?.text ?? '';
     if (whole.length > streamed.length && whole.startsWith(streamed)) this.say(whole.slice(streamed.length));
     if (!this.reply) return;
-    if (this.reply.text.trim()) this.lastReply = this.reply.text;
+    if (this.reply.text.trim()) this.lastReply = whole || this.reply.text;
     this.reply.ended = true;
     this.reply = undefined;
   }

@@ -1,10 +1,11 @@
-import type { Position, View } from '../../render/terminal/canvas.ts';
+import { shifted, type View } from '../../render/terminal/canvas.ts';
+import type { Dialog } from '../dialogs/dialogs.ts';
 import type { UiState } from '../state.ts';
 import { activityRows } from './activity.ts';
 import { contextWarning, rule, statusRow, summaryRow } from './status.ts';
 
 /** The heights from which there is room for more than the input. */
-const ROOM = { footer: 5, rules: 12, footerBesideDialog: 16, rulesBesideDialog: 21 };
+const ROOM = { footer: 5, rules: 12 };
 const COMPLETION_ROWS = 8;
 
 function footerRows({ session, summaryFocused }: UiState, width: number, divider: string[]): string[] {
@@ -17,29 +18,36 @@ function footerRows({ session, summaryFocused }: UiState, width: number, divider
   ];
 }
 
+/** What is being decided gets its room first; the rules, and then the footer, give way to it. */
+function dialogView(state: UiState, dialog: Dialog, width: number, height: number, now: number): View {
+  const { dialogs, draft } = state;
+  const input = draft.view(width, Math.max(1, height >> 3));
+  const activity = activityRows(state, width, now).slice(0, height >= ROOM.rules ? 1 : 0);
+  const box = dialog.view(width, height - input.rows.length - activity.length, dialogs.waitingHint);
+  const spare = height - activity.length - box.rows.length - input.rows.length;
+  const ruled = footerRows(state, width, [rule(width)]);
+  const plain = footerRows(state, width, []);
+  const roomy = spare >= ruled.length + 3;
+  const top = roomy ? ['', ...activity] : activity;
+  const above = top.concat(box.rows, roomy ? [rule(width)] : []);
+  const below = roomy ? [rule(width), ...ruled] : spare >= plain.length ? plain : [];
+  const caret = dialogs.focused ? shifted(box.caret, top.length) : shifted(input.caret, above.length);
+  return { rows: above.concat(input.rows, below), caret };
+}
+
 /** Everything below the transcript, in at least one and at most `height` rows. Both layouts show it. */
 export function bottomView(state: UiState, width: number, height: number, now: number): View {
-  const { dialogs, draft, completion } = state;
-  const dialog = dialogs.current;
-  const divider = height >= (dialog ? ROOM.rulesBesideDialog : ROOM.rules) ? [rule(width)] : [];
-  const hasFooter = height >= (dialog ? ROOM.footerBesideDialog : ROOM.footer);
-  const choices = dialog ? [] : completion.rows(width, Math.min(COMPLETION_ROWS, height >> 2));
-  const footer = hasFooter ? footerRows(state, width, divider) : [];
-  const below = [...choices, ...divider, ...footer];
-  const input = draft.view(width, Math.max(1, dialog ? height >> 3 : (height - below.length) >> 1));
-
+  const { dialogs, draft, completion, summaryFocused } = state;
+  if (dialogs.current) return dialogView(state, dialogs.current, width, height, now);
+  const divider = height >= ROOM.rules ? [rule(width)] : [];
+  const footer = height >= ROOM.footer ? footerRows(state, width, divider) : [];
+  const below = [...completion.rows(width, Math.min(COMPLETION_ROWS, height >> 2)), ...divider, ...footer];
+  const input = draft.view(width, Math.max(1, (height - below.length) >> 1));
   const room = height - below.length - input.rows.length - divider.length;
-  const activity = activityRows(state, width, now).slice(0, dialog ? 1 : undefined);
-  const above = ['', ...activity].slice(divider.length > 0 ? 0 : 1).slice(0, Math.max(0, room));
-  let caret: Position | undefined;
-  if (dialog) {
-    const view = dialog.view(width, Math.max(0, room - above.length), dialogs.waitingHint);
-    caret = view.caret && { row: above.length + view.caret.row, column: view.caret.column };
-    above.push(...view.rows);
-  }
-  above.push(...divider);
-  if (!dialogs.focused) {
-    caret = state.summaryFocused ? undefined : { row: above.length + input.caret.row, column: input.caret.column };
-  }
-  return { rows: above.concat(input.rows, below).slice(0, height), caret };
+  const gap = divider.map(() => '');
+  const above = [...gap, ...activityRows(state, width, now)].slice(0, room).concat(divider);
+  return {
+    rows: above.concat(input.rows, below),
+    caret: summaryFocused ? undefined : shifted(input.caret, above.length),
+  };
 }
