@@ -1,26 +1,12 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { type TestContext, test } from 'node:test';
+import { test } from 'node:test';
 import { openSession } from './support/rpc.ts';
-import { call, type ScriptedOptions, scripted, shell } from './support/scripted.ts';
+import { call, scripted, shell } from './support/scripted.ts';
+import { toolSession } from './support/tool-session.ts';
 
-/** A session whose model makes whichever call it is told to. `attempt` returns the questions that the call raised. */
-async function gated(t: TestContext, options: ScriptedOptions & { mode?: string } = {}) {
-  let next: object | undefined;
-  const script = () => {
-    const step = next ?? { text: 'done' };
-    next = undefined;
-    return step;
-  };
-  const { sandbox } = await scripted(t, script, options);
-  const session = await openSession(sandbox, { mode: options.mode });
-  const attempt = (step: object, answer?: { allow: boolean; scope?: string }) => {
-    next = step;
-    return session.turn('go', answer);
-  };
-  return { sandbox, session, attempt };
-}
+const gated = (t, options = {}) => toolSession(t, { mode: 'accept', ...options });
 
 test('a rule covers no command that is chained, substituted or redirected onto its own', async (t) => {
   const { sandbox, attempt } = await gated(t, { settings: { allowlist: ['^git status', '^ls', '^printf'] } });
