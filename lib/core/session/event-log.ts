@@ -9,6 +9,8 @@ export type Entry = { [Kind in keyof RecordPayloads]: [Kind, RecordPayloads[Kind
 export type Listener = (event: SessionEvent) => void;
 type DeltaKind = 'message.delta' | 'reasoning.delta';
 
+const DELTA_INTERVAL_MS = 50;
+const DELTA_CHARS = 8192;
 const REPLAY_BYTES = 4 * 1024 * 1024;
 const REPLAY_EVENTS = 2000;
 
@@ -23,6 +25,7 @@ export class EventLog {
   /** A session is saved from its first turn on; until then its records wait here. */
   private unsaved: string[] | undefined;
   private delta: { kind: DeltaKind; text: string } | undefined;
+  private pacing: NodeJS.Timeout | undefined;
   private halfCharacter = '';
 
   constructor(path: string, state: SessionState) {
@@ -69,14 +72,16 @@ export class EventLog {
     this.send(this.stamp<Payloads>(kind, payload));
   }
 
-  /** Deltas that arrive in one network read leave as one event. */
+  /** The first delta leaves at once; those that follow closely leave together, since each event wakes every client. */
   stream(kind: DeltaKind, text: string): void {
     if (this.delta?.kind === kind) this.delta.text += text;
     else if (text) {
       this.flushDelta();
       this.delta = { kind, text };
-      queueMicrotask(() => this.flushDelta());
+      if (!this.pacing) this.pace(0);
     }
+    // In a flood, clients can draw one part while the next is being read.
+    if (this.delta && this.delta.text.length > DELTA_CHARS) this.flushDelta();
   }
 
   /** The newest stored events, from the start of a turn where there is one. */
@@ -105,6 +110,15 @@ export class EventLog {
     const { id: sessionId } = this.state;
     const ts = new Date().toISOString();
     return { kind, sessionId, seq: ++this.state.seq, ts, payload: this.secrets.clean(payload) } as EventOf<Table>;
+  }
+
+  private pace(delayMs: number): void {
+    this.pacing = setTimeout(() => {
+      this.pacing = undefined;
+      if (!this.delta) return;
+      this.flushDelta();
+      this.pace(DELTA_INTERVAL_MS);
+    }, delayMs);
   }
 
   private flushDelta(): void {
