@@ -1,6 +1,6 @@
 import { readOptions } from './race/options.ts';
 
-const SUITES = ['render', 'frames', 'race', 'growth'];
+const SUITES = ['render', 'frames', 'search', 'race', 'growth'];
 
 try {
   const { suites, only } = readOptions();

@@ -8,7 +8,7 @@ import { systemCode } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/home.ts';
 import type { ProcessExit, ProcessRequest, RunningProcess } from './backend.ts';
 import { openPipe } from './local-pipe.ts';
-import { findDescendants, MARKER_VARIABLE } from './process-tree.ts';
+import { type Descendant, findDescendants, MARKER_VARIABLE } from './process-tree.ts';
 
 /** How long a process has to leave after each signal. */
 const PATIENCE_MS = 1000;
@@ -66,18 +66,18 @@ function explainFailure(error: unknown, cwd: string): string {
 
 function control(child: ChildProcess, leader: number, stdout: Readable, marker: string): RunningProcess {
   const exited = new Promise<ProcessExit>((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })));
-  let known: number[] = [];
+  let known: Descendant[] = [];
   /** Once set, the numbers may belong to somebody else, and nothing is signalled again. */
   let gone = false;
 
-  async function survivors(): Promise<number[]> {
-    if (!gone) known = await findDescendants(leader, marker);
+  async function survivors(): Promise<Descendant[]> {
+    if (!gone) known = await findDescendants(leader, marker, known);
     gone = known.length === 0;
     return known;
   }
 
   async function signal(name: NodeJS.Signals): Promise<void> {
-    for (const pid of await survivors()) send(pid, name);
+    for (const { pid } of await survivors()) send(pid, name);
   }
 
   async function leaves(): Promise<boolean> {

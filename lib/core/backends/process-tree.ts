@@ -5,20 +5,29 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 /** Inherited by everything a command starts, so it also marks those that left the group and lost their parent. */
 export const MARKER_VARIABLE = 'SNOWPEA_COMMAND_ID';
 
-interface Row {
+export interface Descendant {
   pid: number;
+  /** Tells the process from a later one with the same number. */
+  started: string;
+}
+
+interface Row extends Descendant {
   parent: number;
   /** In the command's own group or session, or carrying its marker. */
   belongs: boolean;
 }
 
-/** The living processes of the command whose first process was `leader`. */
-export async function findDescendants(leader: number, marker: string): Promise<number[]> {
+/**
+ * The living processes of the command whose first process was `leader`. Those `known` from before stay, because a
+ * child with a cleared environment cannot be traced once its parent has gone.
+ */
+export async function findDescendants(leader: number, marker: string, known: Descendant[]): Promise<Descendant[]> {
   const rows = process.platform === 'linux' ? await readProc(leader, marker) : await askPs(leader);
-  const children = new Map<number, number[]>(rows.map(({ pid }) => [pid, []]));
-  for (const { pid, parent } of rows) children.get(parent)?.push(pid);
-  const found = new Set(rows.filter((row) => row.belongs).map((row) => row.pid));
-  for (const pid of found) for (const child of children.get(pid) ?? []) found.add(child);
+  const children = new Map<number, Row[]>(rows.map(({ pid }) => [pid, []]));
+  for (const row of rows) children.get(row.parent)?.push(row);
+  const starts = new Map(known.map(({ pid, started }) => [pid, started]));
+  const found = new Set(rows.filter((row) => row.belongs || starts.get(row.pid) === row.started));
+  for (const { pid } of found) for (const child of children.get(pid) ?? []) found.add(child);
   return [...found];
 }
 
@@ -28,11 +37,12 @@ async function readProc(leader: number, marker: string): Promise<Row[]> {
   for (const [index, pid] of pids.entries()) {
     if (index % 100 === 99) await nextTurn();
     const stat = readIfAllowed(`/proc/${pid}/stat`);
-    const [state, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const [state, parent, , session] = fields;
     if (!state || state === 'Z') continue;
     const belongs =
       Number(session) === leader || readIfAllowed(`/proc/${pid}/environ`).includes(`${MARKER_VARIABLE}=${marker}\0`);
-    rows.push({ pid, parent: Number(parent), belongs });
+    rows.push({ pid, started: fields[19] ?? '', parent: Number(parent), belongs });
   }
   return rows;
 }
@@ -47,11 +57,11 @@ function readIfAllowed(path: string): string {
 
 async function askPs(leader: number): Promise<Row[]> {
   const table = await new Promise<string>((resolve) =>
-    execFile('/bin/ps', ['-axo', 'pid=,ppid=,pgid=,stat='], (_error, stdout) => resolve(stdout)),
+    execFile('/bin/ps', ['-axo', 'pid=,ppid=,pgid=,stat=,lstart='], (_error, stdout) => resolve(stdout)),
   );
   return table.split('\n').flatMap((line) => {
-    const [pid, parent, group, state] = line.trim().split(/\s+/);
+    const [pid, parent, group, state, ...date] = line.trim().split(/\s+/);
     if (!state || state.startsWith('Z')) return [];
-    return { pid: Number(pid), parent: Number(parent), belongs: Number(group) === leader };
+    return { pid: Number(pid), started: date.join(' '), parent: Number(parent), belongs: Number(group) === leader };
   });
 }
