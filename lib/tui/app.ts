@@ -48,4 +48,14 @@ export class App {
     this.display.changed();
     return answer;
   }
+
+  /** Shows a picker. `act` starts with the key that picks, so nothing typed after that key overtakes it. */
+  pick<Choice>(factory: DialogFactory<Choice>, act: (choice: Choice) => Promise<unknown>): void {
+    void this.ask((done) =>
+      factory((choice) => {
+        done();
+        if (choice) this.attempt(act(choice));
+      }),
+    );
+  }
 }

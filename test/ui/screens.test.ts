@@ -103,9 +103,8 @@ test('the model picker lists profiles first, and Enter switches', async (t) => {
   ui.press('/model', KEYS.enter);
   await ui.sees('Enter pick');
   matchScreen('model-picker', screenFrom(ui, '╭'));
-  ui.press('fas', KEYS.enter);
+  ui.press('fas', KEYS.enter, 'hi', KEYS.enter);
   await ui.sees('Model: local/small (session)');
-  ui.press('hi', KEYS.enter);
   await ui.finishes('Hello.');
   assert.equal(model.requests[0]!.model, 'small');
 });

@@ -11,8 +11,8 @@ async function pickModel(app: App): Promise<void> {
   if (!options) return (await import('../session/first-launch.ts')).setUpProvider(app);
   const items = options.map(({ ref, detail }) => ({ label: oneLine(ref), detail: oneLine(detail), value: ref }));
   const start = options.findIndex(({ current }) => current);
-  const ref = await app.ask(menu({ title: 'Model', items, start, verb: 'pick', searchable: true }));
-  if (ref) await app.conversation.send(`/model ${ref}`);
+  const picker = menu({ title: 'Model', items, start, verb: 'pick', searchable: true });
+  app.pick(picker, (ref) => app.conversation.send(`/model ${ref}`));
 }
 
 export const modelCommand: UiCommand = {

@@ -43,10 +43,8 @@ async function pickSession(app: App): Promise<void> {
   );
   const items = listed.filter(({ sessionId }) => sessionId !== session.sessionId).map(sessionItem);
   if (items.length === 0) return transcript.add(noteBlock('This directory has no other saved session'));
-  const picked = await app.ask(
-    menu({ items: [...items, { label: 'Cancel', value: '' }], verb: 'resume', searchable: true }),
-  );
-  if (picked) await switchTo(app, picked);
+  const picker = menu({ items: [...items, { label: 'Cancel', value: '' }], verb: 'resume', searchable: true });
+  app.pick(picker, (sessionId) => switchTo(app, sessionId));
 }
 
 export const sessionCommands: UiCommand[] = [

@@ -42,11 +42,11 @@ export const completionKeys: Binding[] = [
   },
 ];
 
-async function pickMode(app: App): Promise<void> {
+function pickMode(app: App): void {
   const items = MODES.map((mode) => ({ label: `${mode} mode`, value: mode }));
-  const picked = await app.ask(menu({ items, start: MODES.indexOf(app.state.session.mode ?? 'accept'), verb: 'pick' }));
+  const start = MODES.indexOf(app.state.session.mode ?? 'accept');
   app.state.summaryFocused = false;
-  if (picked) await app.conversation.setMode(() => picked);
+  app.pick(menu({ items, start, verb: 'pick' }), (mode) => app.conversation.setMode(() => mode));
 }
 
 const onSummary = ({ state }: App): boolean => state.summaryFocused;
