@@ -45,8 +45,10 @@ export const completionKeys: Binding[] = [
 function pickMode(app: App): void {
   const items = MODES.map((mode) => ({ label: `${mode} mode`, value: mode }));
   const start = MODES.indexOf(app.state.session.mode ?? 'accept');
-  app.state.summaryFocused = false;
-  app.pick(menu({ items, start, verb: 'pick' }), (mode) => app.conversation.setMode(() => mode));
+  app.pick(menu({ items, start, verb: 'pick' }), (mode) => {
+    app.state.summaryFocused = false;
+    return app.conversation.setMode(() => mode);
+  });
 }
 
 const onSummary = ({ state }: App): boolean => state.summaryFocused;
