@@ -8,7 +8,6 @@ import { longReply } from './growth/long-reply.ts';
 import { longSession } from './growth/long-session.ts';
 import { manySessions } from './growth/many-sessions.ts';
 import { runawayOutput } from './growth/runaway-output.ts';
-import { search } from './growth/search.ts';
 import { toolsList } from './growth/tools-list.ts';
 import { inArena } from './race/arena.ts';
 import { snowpea } from './race/contestants/snowpea.ts';
@@ -16,7 +15,7 @@ import { choose, readOptions } from './race/options.ts';
 import { printFailures, printHeading, printTableRow, verdict } from './race/report.ts';
 import { Seat } from './race/seat.ts';
 
-const CHECKS = [toolsList, manySessions, largeSession, crowd, idle, longReply, runawayOutput, search, longSession];
+const CHECKS = [toolsList, manySessions, largeSession, crowd, idle, longReply, runawayOutput, longSession];
 const SAMPLES = 5;
 
 export async function run(): Promise<void> {

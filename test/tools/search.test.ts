@@ -33,6 +33,7 @@ test('glob matches names at any depth, and cannot leave its folder', async (t) =
   const { use } = await toolSession(t, { files, mode: 'plan' });
   assert.equal((await use('glob', { pattern: '*.{ts,js}' })).output, 'src/(app)/page.ts\nsrc/main.ts');
   assert.equal((await use('glob', { pattern: 'src/(app)/*' })).output, 'src/(app)/page.ts');
+  assert.equal((await use('glob', { pattern: 'node_modules/**/*.ts' })).output, 'node_modules/lib/index.ts');
   for (const pattern of ['../outside/*', '/tmp/*'])
     assert.match((await use('glob', { pattern })).error, /cannot leave/);
 });

@@ -4,6 +4,8 @@ import { projectPath } from '../paths.ts';
 export interface PathFilter {
   /** Lets ripgrep skip most other files. */
   flags: string[];
+  /** The leading folders that the pattern spells out, such as `src/api`; no match lies elsewhere. */
+  base: string;
   /** Takes a path relative to the searched folder. */
   matches(path: string): boolean;
 }
@@ -31,6 +33,7 @@ export function pathFilter(written: string, folder: string, workdir: string): Pa
   const name = pattern.slice(pattern.lastIndexOf('/') + 1);
   const narrows = !negated && !name.includes('**') && PLAIN_NAME.test(name);
   return {
+    base: negated ? '' : (/^([^*?[\]{}\\/]+\/)*/.exec(pattern)?.[0].slice(0, -1) ?? ''),
     flags: narrows ? [`--type-add=wanted:${name}`, '--type=wanted'] : [],
     matches: narrows && (!anchored || pattern === `**/${name}`) ? () => true : (path) => isMatch(path) !== negated,
   };

@@ -4,7 +4,7 @@ import { readRecords } from '../capture.ts';
 import { locate } from '../paths.ts';
 import { isSecretFile } from '../secret-files.ts';
 import type { ToolContext, ToolOutcome } from '../tool.ts';
-import { pathFilter } from './path-filter.ts';
+import { type PathFilter, pathFilter } from './path-filter.ts';
 import { ripgrepCommand } from './ripgrep.ts';
 
 /** Up to this many results are gathered on all cores and then sorted. No more could fit a result. */
@@ -41,7 +41,7 @@ export async function glob(
   return search(context, {
     folder: folder.path,
     flags: ['--files', ...filter.flags],
-    target: '.',
+    target: await startOf(filter, folder.path, context),
     separator: '\0',
     limit: args.limit,
     parse: (record) => (filter.matches(record.slice(2)) ? { path: record.slice(2) } : undefined),
@@ -80,7 +80,7 @@ export async function grep(args: GrepArguments, context: ToolContext): Promise<T
       ...(filter?.flags ?? []),
       `--regexp=${args.pattern}`,
     ],
-    target: oneFile ? `./${basename(target.path)}` : '.',
+    target: oneFile ? `./${basename(target.path)}` : await startOf(filter, target.path, context),
     separator: '\n',
     limit: args.limit,
     parse(record) {
@@ -96,6 +96,14 @@ export async function grep(args: GrepArguments, context: ToolContext): Promise<T
       ? '[No matches.]'
       : '[No matches. Ignored and secret files are searched only when given as path.]',
   });
+}
+
+/** Walks only the folder that the pattern names, unless a link leads there: ripgrep would follow that one. */
+async function startOf(filter: PathFilter | undefined, folder: string, { backend }: ToolContext): Promise<string> {
+  if (!filter?.base) return '.';
+  const start = join(folder, filter.base);
+  const usable = (await backend.stat(start))?.kind === 'directory' && (await backend.realPath(start)) === start;
+  return usable ? `./${filter.base}` : '.';
 }
 
 async function search(context: ToolContext, job: Search): Promise<ToolOutcome> {
