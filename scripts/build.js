@@ -11,6 +11,7 @@ const LIBRARIES = [
   'atomically',
   'chokidar',
   'diff',
+  'htmlparser2',
   'marked',
   'picomatch',
   'proper-lockfile',
@@ -22,7 +23,14 @@ const LIBRARIES = [
   'undici/lib/dispatcher/agent.js',
   'wrap-ansi',
 ];
-const PROGRAMS = { cli: 'lib/cli/main.ts', tui: 'lib/tui/main.ts', daemon: 'lib/daemon/main.ts' };
+const PROGRAMS = {
+  cli: 'lib/cli/main.ts',
+  tui: 'lib/tui/main.ts',
+  daemon: 'lib/daemon/main.ts',
+  search: 'lib/core/web/search/trial.ts',
+};
+/** Worker threads have no launcher, so each holds its own libraries. */
+const THREADS = { 'page-thread': 'lib/core/web/extract/page-thread.ts' };
 
 const dist = join(root, 'dist');
 const { version, dependencies, optionalDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -35,6 +43,9 @@ const linkBundles = (self) => ({
   setup(plugin) {
     plugin.onResolve({ filter: /\/tui\/main\.ts$/ }, ({ kind }) =>
       kind === 'entry-point' ? undefined : { path: 'snowpea:tui', external: true },
+    );
+    plugin.onResolve({ filter: /\/search\/trial\.ts$/ }, ({ kind }) =>
+      kind === 'entry-point' ? undefined : { path: 'snowpea:search', external: true },
     );
     plugin.onResolve({ filter: /^[^./]/ }, ({ path }) => {
       if (path.startsWith('snowpea:')) return { path, external: true };
@@ -66,7 +77,7 @@ async function bundle(name, entry) {
     external: Object.keys({ ...dependencies, ...optionalDependencies }),
     define: { BUILD: JSON.stringify({ version, id }), 'import.meta.filename': '__filename' },
     legalComments: 'eof',
-    plugins: [linkBundles(entry), trimUndici(entry)],
+    plugins: name in THREADS ? [] : [linkBundles(entry), trimUndici(entry)],
   });
   const { text } = outputFiles[0];
   // The first line keys the code cache.
@@ -75,7 +86,7 @@ async function bundle(name, entry) {
 
 const bundles = await Promise.all([
   bundle('launcher', 'lib/launcher/main.ts'),
-  ...Object.entries(PROGRAMS).map(([name, entry]) => bundle(name, entry)),
+  ...Object.entries({ ...PROGRAMS, ...THREADS }).map(([name, entry]) => bundle(name, entry)),
   ...LIBRARIES.map((library) => bundle(bundleName(library), library)),
 ]);
 rmSync(dist, { recursive: true, force: true });

@@ -13,6 +13,8 @@ export const EXIT_FOR_ERROR: Record<ErrorCode, number> = {
   not_configured: EXIT.usage,
   busy: EXIT.usage,
   provider_error: EXIT.failed,
+  search_provider_unavailable: EXIT.failed,
+  url_blocked: EXIT.failed,
   context_overflow: EXIT.failed,
   turn_limit: EXIT.failed,
   internal: EXIT.failed,

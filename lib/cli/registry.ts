@@ -2,6 +2,7 @@ import type { Subcommand } from './subcommand.ts';
 import { catalogCommands } from './subcommands/catalog.ts';
 import { daemonCommands } from './subcommands/daemon.ts';
 import { providerCommands } from './subcommands/providers.ts';
+import { searchTest } from './subcommands/search.ts';
 import { sessionCommands } from './subcommands/sessions.ts';
 import { setup } from './subcommands/setup.ts';
 import { start } from './subcommands/start.ts';
@@ -13,6 +14,7 @@ export const subcommands: Subcommand[] = [
   ...providerCommands,
   trust,
   ...catalogCommands,
+  searchTest,
   ...sessionCommands,
   ...daemonCommands,
 ];

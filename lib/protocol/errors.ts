@@ -12,6 +12,9 @@ export type ErrorCode =
   /** The request is sound, but not while a turn runs or the session is open. */
   | 'busy'
   | 'provider_error'
+  /** The turn goes on, with another provider or without results. */
+  | 'search_provider_unavailable'
+  | 'url_blocked'
   | 'context_overflow'
   /** A limit on rounds, repeats or reply length ended the turn. */
   | 'turn_limit'

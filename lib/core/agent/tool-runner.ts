@@ -115,8 +115,12 @@ export async function runTool(
       workspace,
       outputFolder,
       signal,
+      settings: session.settings(),
+      env: session.env,
       maxOutputChars: session.core.settings.global.read().tools.max_output_chars,
       mask: log.secrets.mask,
+      allows: (effects) => session.gate.passes({ tool: tool.name, permission: tool.permission, args: {}, effects }),
+      reportOnce: (failure) => session.state.errorCodes.has(failure.code) || log.record('error', failure),
       showDiff: (path, patch) => log.record('diff', { callId, path, patch }),
       showProgress: (tail) => log.broadcast('tool.progress', { callId, tail }),
     });

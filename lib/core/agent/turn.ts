@@ -51,6 +51,7 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
 
     const outcomes = await runCalls(session, tools, calls, signal);
     for (const effect of outcomes.flatMap(({ ran }) => ran?.effects ?? [])) {
+      if (effect.kind === 'fetch') continue;
       await tellNestedInstructions(
         session,
         session.resolve(effect.kind === 'shell' ? effect.cwd : effect.path),

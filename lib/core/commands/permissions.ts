@@ -30,7 +30,10 @@ const allow: Command = {
         `${(error as Error).message}. Put \\ before a character meant literally.`,
       );
     }
-    if (rule.target !== 'shell' && !listTools(session.settings()).some(({ name }) => rule.target === `tool:${name}`)) {
+    if (
+      rule.target !== 'shell' &&
+      !listTools(session.settings(), session.env).some(({ name }) => rule.target === `tool:${name}`)
+    ) {
       throw new SnowpeaError('not_found', `There is no ${rule.target}. /tools lists them.`);
     }
     await session.allowlist.add(scope, [rule]);

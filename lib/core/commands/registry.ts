@@ -24,7 +24,7 @@ const commands: Command[] = [
     summary: 'list registered tools with category, permission and state',
     run: (_args, { session }) =>
       list(
-        listTools(session.settings()).map(
+        listTools(session.settings(), session.env).map(
           (tool) => `${code(tool.name)}: ${tool.category}, ${tool.permissionTag}, ${tool.state}`,
         ),
       ),

@@ -1,7 +1,7 @@
 import type { AllowEntry, StoredProjectSettings } from '../settings/schema.ts';
 import type { SettingsStore } from '../settings/settings-store.ts';
 
-/** `target` is `shell` (the pattern matches a command), `read` or `write` (a resolved path), or `tool:<name>`. */
+/** `target` is `shell` (the pattern matches a command), `read` or `write` (a resolved path), `fetch` (a host) or `tool:<name>`. */
 export interface Rule {
   target: string;
   pattern: string;

@@ -6,6 +6,7 @@ import { newId } from '../store/ids.ts';
 import type { Effect } from '../tools/tool.ts';
 import { type Rule, ruleOf } from './allowlist.ts';
 import type { Concern } from './concern.ts';
+import { hostConcern } from './host-concern.ts';
 import { pathConcerns } from './path-concerns.ts';
 
 export interface GateRequest {
@@ -70,6 +71,11 @@ export class Gate {
     return this.modeDenial(request);
   }
 
+  /** Whether `check` would let the call run without asking. */
+  async passes(request: GateRequest): Promise<boolean> {
+    return !this.modeDenial(request) && this.unlifted(request.tool, await this.concerns(request)).length === 0;
+  }
+
   private modeDenial({ tool, permission }: GateRequest): Failure | undefined {
     const { mode } = this.session;
     if (MATRIX[mode][permission] !== 'deny') return undefined;
@@ -79,9 +85,12 @@ export class Gate {
   private async concerns({ tool, permission, effects }: GateRequest): Promise<Concern[]> {
     const { session } = this;
     const auto = session.mode === 'auto';
+    const asks = MATRIX[session.mode][permission] === 'ask';
     const concerns: Concern[] = [];
     for (const effect of effects) {
-      if (effect.kind !== 'shell') {
+      if (effect.kind === 'fetch') {
+        if (asks) concerns.push(hostConcern(effect.host));
+      } else if (effect.kind !== 'shell') {
         concerns.push(...(await pathConcerns(effect.kind, session.resolve(effect.path), session)));
       } else if (!auto || effect.command.includes('>')) {
         // In auto mode only a redirect can raise a question, so other lines need no parser.
@@ -89,7 +98,8 @@ export class Gate {
         concerns.push(...(await shellConcerns(effect.command, session.resolve(effect.cwd), session)));
       }
     }
-    if (MATRIX[session.mode][permission] === 'ask' && !effects.some(({ kind }) => kind === 'shell')) {
+    // Commands and hosts have narrower rules than the whole tool.
+    if (asks && !effects.some(({ kind }) => kind === 'shell' || kind === 'fetch')) {
       const remedy = { rule: { target: `tool:${tool}`, pattern: '' }, label: tool, liftedBy: () => false };
       concerns.push({ kind: permission === 'config' ? 'config' : 'action', risk: 'medium', remedy });
     }

@@ -1,4 +1,4 @@
-import { SnowpeaError } from '../../protocol/errors.ts';
+import { type ErrorCode, SnowpeaError } from '../../protocol/errors.ts';
 import type { ContextUse, ModelChoice, Usage } from '../../protocol/events.ts';
 import type { Mode } from '../../protocol/modes.ts';
 import type { SessionSummary } from '../../protocol/sessions.ts';
@@ -12,6 +12,7 @@ export class SessionState {
   readonly id: string;
   readonly conversation = new Conversation();
   readonly openTurns = new Set<string>();
+  readonly errorCodes = new Set<ErrorCode>();
   readonly usage: Required<Usage> = {
     inputTokens: 0,
     outputTokens: 0,
@@ -72,6 +73,9 @@ export class SessionState {
         break;
       case 'turn.done':
         this.openTurns.delete(record.payload.turnId);
+        break;
+      case 'error':
+        this.errorCodes.add(record.payload.code);
         break;
       case 'mode.changed':
         this.mode = record.payload.mode;

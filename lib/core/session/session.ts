@@ -13,6 +13,7 @@ import type { Endpoint } from '../providers/provider.ts';
 import { chooseModel, configuredKeys, endpointFor } from '../providers/selection.ts';
 import type { Settings } from '../settings/schema.ts';
 import { Workspace } from '../tools/workspace.ts';
+import { searchKeys } from '../web/search/providers.ts';
 import { EventLog } from './event-log.ts';
 import type { SessionState } from './session-state.ts';
 import { TurnQueue } from './turn-queue.ts';
@@ -77,7 +78,10 @@ export class Session {
   useEnvironment(env: Environment): void {
     this.env = env;
     this.log.secrets.add(
-      [this.settings(), this.core.settings.global.read()].flatMap((from) => configuredKeys(from, env)),
+      [this.settings(), this.core.settings.global.read()].flatMap((from) => [
+        ...configuredKeys(from, env),
+        ...searchKeys(from.search, env),
+      ]),
     );
   }
 

@@ -1,4 +1,5 @@
 import type { ToolListing } from '../../protocol/catalog.ts';
+import type { Environment } from '../../protocol/home.ts';
 import type { Settings } from '../settings/schema.ts';
 import { builtinTools } from './registry.ts';
 import type { Tool } from './tool.ts';
@@ -7,7 +8,7 @@ export function activeTools({ tools: { enabled_categories: enabled } }: Settings
   return builtinTools.filter(({ category }) => enabled.length === 0 || enabled.includes(category));
 }
 
-export function listTools(settings: Settings): ToolListing[] {
+export function listTools(settings: Settings, env: Environment): ToolListing[] {
   const active = activeTools(settings);
   return builtinTools.map((tool) => ({
     name: tool.name,
@@ -16,6 +17,6 @@ export function listTools(settings: Settings): ToolListing[] {
     state: active.includes(tool) ? 'active' : 'inactive',
     source: 'builtin',
     description: tool.description,
-    provider: null,
+    provider: tool.provider?.(settings, env) ?? null,
   }));
 }

@@ -1,3 +1,4 @@
+import { webTools } from '../web/tools.ts';
 import { fileTools } from './files/tools.ts';
 import { gitTools } from './git/tools.ts';
 import { searchTools } from './search/tools.ts';
@@ -5,4 +6,4 @@ import { terminalTools } from './terminal/tools.ts';
 import type { Tool } from './tool.ts';
 
 /** Names, schemas and descriptions only. The code behind each tool loads when it first runs. */
-export const builtinTools: Tool[] = [...fileTools, ...searchTools, ...terminalTools, ...gitTools];
+export const builtinTools: Tool[] = [...fileTools, ...searchTools, ...terminalTools, ...gitTools, ...webTools];

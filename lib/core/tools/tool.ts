@@ -1,11 +1,17 @@
 import type * as z from 'zod/mini';
+import type { Failure } from '../../protocol/errors.ts';
+import type { Environment } from '../../protocol/home.ts';
 import type { PermissionClass } from '../../protocol/modes.ts';
 import type { Backend } from '../backends/backend.ts';
+import type { Settings } from '../settings/schema.ts';
 import type { Workspace } from './workspace.ts';
 
 /** What a call would do, as the gate sees it. Paths are as the model wrote them. */
 export type Effect =
-  { kind: 'read'; path: string } | { kind: 'write'; path: string } | { kind: 'shell'; command: string; cwd: string };
+  | { kind: 'read'; path: string }
+  | { kind: 'write'; path: string }
+  | { kind: 'shell'; command: string; cwd: string }
+  | { kind: 'fetch'; host: string };
 
 export interface ToolContext {
   backend: Backend;
@@ -15,12 +21,19 @@ export interface ToolContext {
   resolve(path: string): string;
   /** What the session remembers between calls: files seen and commands left running. */
   workspace: Workspace;
+  settings: Settings;
+  /** The environment of the client whose turn runs. */
+  env: Environment;
   signal: AbortSignal;
   maxOutputChars: number;
   /** A private folder, deleted with the session and readable without asking, for output too long to return. */
   outputFolder: string;
   /** Hides configured keys. Results are masked anyway; call it before cutting or saving text. */
   mask(text: string): string;
+  /** Whether the gate would pass further effects of this call without a question. */
+  allows(effects: Effect[]): Promise<boolean>;
+  /** Tells the user of a problem that does not end the turn, once in a session for each code. */
+  reportOnce(failure: Failure): void;
   showDiff(path: string, patch: string): void;
   /** Shows the last lines of a running command. */
   showProgress(tail: string): void;
@@ -36,6 +49,8 @@ export interface Tool<Args = unknown> {
   /** For the model. Sent with every request, so each word counts. */
   description: string;
   parameters: z.ZodMiniType<Args>;
+  /** The service behind the tool, for listings. Must not use the network. */
+  provider?(settings: Settings, env: Environment): string;
   effects(args: NoInfer<Args>): Effect[];
   run(args: Args, context: ToolContext): Promise<ToolOutcome>;
 }

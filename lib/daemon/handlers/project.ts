@@ -5,7 +5,8 @@ import { listTools } from '../../core/tools/catalog.ts';
 import type { Handlers } from '../dispatch.ts';
 
 export const projectHandlers = {
-  'tools.list': ({ workdir }, { daemon }) => listTools(daemon.core.settings.effective(realWorkdir(workdir))),
+  'tools.list': ({ workdir }, { daemon, client }) =>
+    listTools(daemon.core.settings.effective(realWorkdir(workdir)), client.env),
 
   'commands.list': ({ workdir }, { daemon: { core }, client: { env } }) =>
     listCommands({ core, workdir: realWorkdir(workdir), env }),

@@ -1,3 +1,4 @@
+import type { LookupFunction } from 'node:net';
 import type { Dispatcher } from 'undici';
 import Agent from 'undici/lib/dispatcher/agent.js';
 import type { Environment } from '../../../protocol/home.ts';
@@ -8,8 +9,9 @@ import { warmUp } from './warm-up.ts';
 const OPTIONS = { headersTimeout: 0, bodyTimeout: 0, keepAliveTimeout: 50_000 };
 
 warmUp(Agent);
-const direct = new Agent(OPTIONS);
-const proxied = new Map<string, Dispatcher>();
+/** By look-up, then by proxy: a connection made under one look-up must not serve a request under another. */
+const dispatchers = new Map<LookupFunction | undefined, Map<string, Dispatcher>>();
+let fullAgentIsWarm = false;
 
 /** The proxy that the environment names for this URL, before `NO_PROXY` has its say. */
 export function proxyFor(url: URL, env: Environment): string | undefined {
@@ -20,18 +22,23 @@ export function proxyFor(url: URL, env: Environment): string | undefined {
   return address.includes('://') ? address.replace(/^socks5h:/, 'socks5:') : `http://${address}`;
 }
 
-export async function dispatcherFor(url: URL, env: Environment): Promise<Dispatcher> {
+export async function dispatcherFor(url: URL, env: Environment, lookup?: LookupFunction): Promise<Dispatcher> {
   const proxy = proxyFor(url, env);
-  if (!proxy) return direct;
+  const noProxy = env.no_proxy ?? env.NO_PROXY ?? '';
+  const key = proxy ? `${proxy} ${noProxy}` : '';
+  const known = dispatchers.get(lookup) ?? new Map<string, Dispatcher>();
+  dispatchers.set(lookup, known);
+  const options = { ...OPTIONS, ...(lookup && { connect: { lookup } }) };
+  const dispatcher = known.get(key) ?? (proxy ? await proxyAgent(options, proxy, noProxy) : new Agent(options));
+  known.set(key, dispatcher);
+  return dispatcher;
+}
+
+async function proxyAgent(options: typeof OPTIONS, proxy: string, noProxy: string): Promise<Dispatcher> {
   const { EnvHttpProxyAgent, Agent: FullAgent } = await import('undici');
   // The whole of undici is a bundle of its own, with its own parser.
-  if (proxied.size === 0) warmUp(FullAgent);
-  const noProxy = env.no_proxy ?? env.NO_PROXY ?? '';
-  const key = `${proxy} ${noProxy}`;
+  if (!fullAgentIsWarm) warmUp(FullAgent);
+  fullAgentIsWarm = true;
   // All three are given, or undici would read the daemon's own environment. Many proxies refuse a tunnel to port 80.
-  const dispatcher =
-    proxied.get(key) ??
-    new EnvHttpProxyAgent({ ...OPTIONS, httpProxy: proxy, httpsProxy: proxy, noProxy, proxyTunnel: false });
-  proxied.set(key, dispatcher);
-  return dispatcher;
+  return new EnvHttpProxyAgent({ ...options, httpProxy: proxy, httpsProxy: proxy, noProxy, proxyTunnel: false });
 }

@@ -1,3 +1,4 @@
+import type { LookupFunction } from 'node:net';
 import type { Dispatcher } from 'undici';
 import type { Environment } from '../../../protocol/home.ts';
 import { dispatcherFor } from './dispatcher.ts';
@@ -13,6 +14,8 @@ export interface HttpRequest {
   /** JSON. Without it the request is a GET. */
   body?: Buffer | string;
   env: Environment;
+  /** Resolves the host when no proxy does. */
+  lookup?: LookupFunction;
   stallTimeoutMs: number;
   signal?: AbortSignal;
 }
@@ -27,10 +30,10 @@ export class Stalled extends Error {}
 
 /** One request, with its response handed over as it arrives. Redirects are not followed, so a key goes nowhere else. */
 export async function exchange(
-  { url, headers, body, env, stallTimeoutMs, signal }: HttpRequest,
+  { url, headers, body, env, lookup, stallTimeoutMs, signal }: HttpRequest,
   receiver: Receiver,
 ): Promise<void> {
-  const dispatcher = await dispatcherFor(url, env);
+  const dispatcher = await dispatcherFor(url, env, lookup);
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
     let controller: Dispatcher.DispatchController | undefined;
