@@ -8,6 +8,7 @@ import { trimUndici } from './trim-undici.js';
 
 /** Libraries with a bundle of their own, read from disk only when the code that imports them first runs. */
 const LIBRARIES = [
+  '@modelcontextprotocol/client',
   'atomically',
   'chokidar',
   'diff',

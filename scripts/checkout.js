@@ -17,7 +17,9 @@ export function filesUnder(folder) {
 
 /** Names the build that the present sources would produce. */
 export function sourceHash() {
-  const inputs = ['package.json', 'package-lock.json', 'scripts/build.js'].map((name) => join(root, name));
+  const inputs = ['package.json', 'package-lock.json', 'scripts/build.js', 'SKILL_CATALOG/mcp-presets.json'].map(
+    (name) => join(root, name),
+  );
   const hash = createHash('sha256');
   for (const file of [...inputs, ...filesUnder('lib')]) {
     if (!file.endsWith('.test.ts')) hash.update(readFileSync(file));

@@ -17,6 +17,11 @@ export class Flags {
     return typeof value === 'string' ? unmark(value) : undefined;
   }
 
+  /** Every value of a flag that may be repeated. */
+  texts(name: string): string[] {
+    return [this.values[name]].flat().flatMap((value) => (typeof value === 'string' ? unmark(value) : []));
+  }
+
   path(name: string): string | undefined {
     const value = this.text(name);
     return value === undefined ? undefined : resolve(expandTilde(value, process.env));

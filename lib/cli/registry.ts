@@ -1,6 +1,7 @@
 import type { Subcommand } from './subcommand.ts';
 import { catalogCommands } from './subcommands/catalog.ts';
 import { daemonCommands } from './subcommands/daemon.ts';
+import { mcpCommands } from './subcommands/mcp.ts';
 import { providerCommands } from './subcommands/providers.ts';
 import { searchTest } from './subcommands/search.ts';
 import { sessionCommands } from './subcommands/sessions.ts';
@@ -15,6 +16,7 @@ export const subcommands: Subcommand[] = [
   trust,
   ...catalogCommands,
   searchTest,
+  ...mcpCommands,
   ...sessionCommands,
   ...daemonCommands,
 ];

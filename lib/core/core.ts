@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { ServerPool } from './extensions/mcp/pool.ts';
 import { SessionArchive } from './session/archive.ts';
 import { OpenSessions } from './session/open-sessions.ts';
 import { SettingsStore } from './settings/settings-store.ts';
@@ -9,6 +10,7 @@ export class Core {
   readonly settings: SettingsStore;
   readonly archive: SessionArchive;
   readonly sessions: OpenSessions;
+  readonly mcp = new ServerPool(this);
 
   constructor(home: string) {
     this.home = realpathSync.native(home);

@@ -3,6 +3,7 @@ import type { Channel } from '../protocol/channel.ts';
 import { Connection } from './connection.ts';
 import { dispatch, type Handlers } from './dispatch.ts';
 import { lifecycleHandlers } from './handlers/lifecycle.ts';
+import { mcpHandlers } from './handlers/mcp.ts';
 import { projectHandlers } from './handlers/project.ts';
 import { providerHandlers } from './handlers/providers.ts';
 import { searchHandlers } from './handlers/search.ts';
@@ -13,6 +14,7 @@ const handlers: Handlers = {
   ...lifecycleHandlers,
   ...sessionHandlers,
   ...projectHandlers,
+  ...mcpHandlers,
   ...providerHandlers,
   ...searchHandlers,
 };
@@ -55,7 +57,7 @@ export class Daemon {
     this.stopping = true;
     const exit = (): never => process.exit(0);
     setTimeout(exit, STOP_DEADLINE_MS);
-    await this.core.sessions.stopAll();
+    await Promise.all([this.core.sessions.stopAll(), this.core.mcp.stop()]);
     setImmediate(exit);
   }
 }

@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import { approvalMethods } from './approvals.ts';
 import { catalogMethods } from './catalog.ts';
 import { lifecycleMethods } from './lifecycle.ts';
+import { mcpMethods } from './mcp.ts';
 import { projectMethods } from './project.ts';
 import { providerMethods } from './providers.ts';
 import { searchMethods } from './search.ts';
@@ -14,6 +15,7 @@ export const methods = {
   ...approvalMethods,
   ...catalogMethods,
   ...projectMethods,
+  ...mcpMethods,
   ...providerMethods,
   ...searchMethods,
 };

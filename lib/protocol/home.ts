@@ -14,7 +14,8 @@ export function expandTilde(path: string, env: Environment): string {
 }
 
 /** The launcher needs the home for its code cache before the argument parser has loaded. */
-export function homeFromArguments(args: string[], env: Environment): string {
+export function homeFromArguments(line: string[], env: Environment): string {
+  const args = line.includes('--') ? line.slice(0, line.indexOf('--')) : line;
   const index = args.findLastIndex((argument) => argument === '--home' || argument.startsWith('--home='));
   const flag = args[index] === '--home' ? args[index + 1]?.replace(/^-.*/, '') : args[index]?.slice('--home='.length);
   return resolve(expandTilde(flag || env.SNOWPEA_HOME || '~/.snowpea', env));

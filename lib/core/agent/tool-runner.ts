@@ -42,7 +42,7 @@ export async function runCalls(
       else {
         const { tool, args, effects } = admission;
         const done = runTool(session, tool, args, call.callId, signal).then((result) =>
-          finish({ call, result, ran: { tool, effects } }),
+          finish({ call, result: { ...result, name: call.name }, ran: { tool, effects } }),
         );
         done.catch(() => {});
         running.add(done);
@@ -79,6 +79,8 @@ async function admit(
       );
     }
     const args = parseArguments(found, call.args);
+    const meant = await found.forward?.(args, signal);
+    if (meant) return { ...(await admit(session, { ...call, args: meant.args }, meant.tool, signal)), call };
     const effects = found.effects(args);
     denial = await session.gate.check(
       { tool: found.name, permission: found.permission, args: call.args, effects },

@@ -1,5 +1,6 @@
 import { SnowpeaError } from '../../protocol/errors.ts';
 import type { TurnEnd } from '../../protocol/events.ts';
+import { mcpToolsFor } from '../extensions/mcp/turn-tools.ts';
 import type { Endpoint, Reply, ReplyCall } from '../providers/provider.ts';
 import { contextUse, priced } from '../session/context.ts';
 import type { Entry } from '../session/event-log.ts';
@@ -25,7 +26,7 @@ const CUT_OFF = 'The reply hit the output limit, so its calls were not run. Do t
 export async function runModelTurn(session: Session, endpoint: Endpoint, signal: AbortSignal): Promise<TurnEnd> {
   const settings = session.settings();
   const { max_tool_rounds: maxRounds, max_tokens: maxTokens } = settings.agent;
-  const tools = activeTools(settings);
+  const tools = [...activeTools(settings), ...(await mcpToolsFor(session, signal))];
   const prefix = {
     sessionId: session.id,
     system: await fixPrefix(session, tools),

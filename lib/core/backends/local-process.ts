@@ -15,7 +15,12 @@ const PATIENCE_MS = 1000;
 const markerPrefix = `${process.pid}-${Date.now().toString(36)}`;
 let started = 0;
 
-export async function startProcess(request: ProcessRequest, sessionEnv: Environment): Promise<RunningProcess> {
+/** With `feed`, standard input stays open and carries that stream. */
+export async function startProcess(
+  request: ProcessRequest,
+  sessionEnv: Environment,
+  feed?: Readable,
+): Promise<RunningProcess> {
   const { command, cwd, input, mergeOutput } = request;
   const marker = `${markerPrefix}-${++started}`;
   const env = { ...sessionEnv, ...request.env, PWD: cwd, [MARKER_VARIABLE]: marker };
@@ -33,7 +38,7 @@ export async function startProcess(request: ProcessRequest, sessionEnv: Environm
       // A session of its own: one group to signal, and no terminal to take keys from.
       detached: true,
       stdio: [
-        input === undefined ? 'ignore' : 'pipe',
+        input === undefined && !feed ? 'ignore' : 'pipe',
         pipe?.writer ?? 'pipe',
         pipe?.writer ?? (merging ? 'ignore' : 'pipe'),
       ],
@@ -46,7 +51,9 @@ export async function startProcess(request: ProcessRequest, sessionEnv: Environm
     if (pipe) closeSync(pipe.writer);
   }
   // A program may exit without reading its input.
-  child.stdin?.on('error', () => {}).end(input);
+  const stdin = child.stdin?.on('error', () => {});
+  if (feed && stdin) feed.pipe(stdin);
+  else stdin?.end(input);
   return control(child, child.pid, pipe?.reader ?? (child.stdout as Readable), marker);
 }
 

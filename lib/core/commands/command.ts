@@ -21,8 +21,8 @@ interface Listed {
 export interface Command extends Listed {
   /** Waits in the prompt queue, because it changes the conversation. Other commands answer at once. */
   queued?: boolean;
-  /** Returns Markdown for the user; throws a `SnowpeaError` to refuse. */
-  run(args: string, context: CommandContext): string | undefined | Promise<string | undefined>;
+  /** Returns Markdown for the user; throws a `SnowpeaError` to refuse. `env` is that of the client who typed it. */
+  run(args: string, context: CommandContext & { env: Environment }): string | undefined | Promise<string | undefined>;
 }
 
 /** A command that stands for a prompt: it starts an ordinary turn of the model. */

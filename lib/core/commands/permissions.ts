@@ -1,7 +1,7 @@
 import { SnowpeaError } from '../../protocol/errors.ts';
 import { type RuleScope, ruleId, ruleOf } from '../permissions/allowlist.ts';
 import type { AllowEntry } from '../settings/schema.ts';
-import { listTools } from '../tools/catalog.ts';
+import { listAllTools } from '../tools/catalog.ts';
 import { type Command, usageError } from './command.ts';
 import { code, list } from './markdown.ts';
 
@@ -30,10 +30,7 @@ const allow: Command = {
         `${(error as Error).message}. Put \\ before a character meant literally.`,
       );
     }
-    if (
-      rule.target !== 'shell' &&
-      !listTools(session.settings(), session.env).some(({ name }) => rule.target === `tool:${name}`)
-    ) {
+    if (rule.target !== 'shell' && !(await listAllTools(session)).some(({ name }) => rule.target === `tool:${name}`)) {
       throw new SnowpeaError('not_found', `There is no ${rule.target}. /tools lists them.`);
     }
     await session.allowlist.add(scope, [rule]);

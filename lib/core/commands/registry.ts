@@ -1,8 +1,10 @@
 import type { CommandListing } from '../../protocol/catalog.ts';
-import { listTools } from '../tools/catalog.ts';
+import { mcpPrompts } from '../extensions/mcp/prompts.ts';
+import { listAllTools } from '../tools/catalog.ts';
 import type { Command, CommandSource, Place, PromptCommand } from './command.ts';
 import { contextCommands } from './context.ts';
 import { code, list } from './markdown.ts';
+import { mcpCommand } from './mcp.ts';
 import { modelCommands } from './model.ts';
 import { modeCommands } from './modes.ts';
 import { permissionCommands } from './permissions.ts';
@@ -22,14 +24,15 @@ const commands: Command[] = [
   {
     name: 'tools',
     summary: 'list registered tools with category, permission and state',
-    run: (_args, { session }) =>
+    run: async (_args, { session }) =>
       list(
-        listTools(session.settings(), session.env).map(
+        (await listAllTools(session)).map(
           (tool) => `${code(tool.name)}: ${tool.category}, ${tool.permissionTag}, ${tool.state}`,
         ),
       ),
   },
   ...contextCommands,
+  mcpCommand,
   ...modeCommands,
   ...modelCommands,
   ...permissionCommands,
@@ -37,7 +40,7 @@ const commands: Command[] = [
 ];
 
 /** Where two offer the same name, the earlier wins; a built-in command wins over all. */
-const sources: CommandSource[] = [];
+const sources: CommandSource[] = [mcpPrompts];
 
 export function listCommands(place: Place): CommandListing[] {
   const listings = new Map<string, CommandListing>();

@@ -6,6 +6,7 @@ import type { Mode } from '../../protocol/modes.ts';
 import type { Backend } from '../backends/backend.ts';
 import { createLocalBackend } from '../backends/local.ts';
 import type { Core } from '../core.ts';
+import { serverSecrets } from '../extensions/mcp/secret-values.ts';
 import { Allowlist } from '../permissions/allowlist.ts';
 import { Approvals } from '../permissions/approvals.ts';
 import { Gate } from '../permissions/gate.ts';
@@ -83,6 +84,7 @@ export class Session {
         ...searchKeys(from.search, env),
       ]),
     );
+    this.log.secrets.add(serverSecrets(this));
   }
 
   setMode(mode: Mode): void {

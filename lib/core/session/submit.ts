@@ -1,6 +1,7 @@
 import { SnowpeaError } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/home.ts';
 import { MAX_PROMPT_CHARS } from '../../protocol/limits.ts';
+import { storableLine } from '../../protocol/mcp-actions.ts';
 import type { SessionSummary } from '../../protocol/sessions.ts';
 import { runModelTurn } from '../agent/turn.ts';
 import { attachMentions, runUserShell } from '../agent/user-input.ts';
@@ -33,11 +34,16 @@ export function submit(session: Session, { text, input, env, surface }: Submissi
   }
   if (command && 'run' in command) {
     const run = async (signal: AbortSignal): Promise<'complete'> => {
-      const answer = await command.run(args, { session, signal });
+      const answer = await command.run(args, { session, signal, env });
       if (answer) session.log.record('message.done', { role: 'system', text: answer });
       return 'complete';
     };
-    const work = { prompt: typed, command: command.name, prepare: command.queued ? prepare : undefined, run };
+    const work = {
+      prompt: storableLine(typed),
+      command: command.name,
+      prepare: command.queued ? prepare : undefined,
+      run,
+    };
     return session.turns.submit(work, !command.queued);
   }
 

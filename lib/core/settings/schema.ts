@@ -69,6 +69,13 @@ export const globalSettings = fields({
     fallback: z._default(z.boolean(), true),
     credentials: named(fields({ api_key: text, base_url: text })),
   }),
+  mcp: block({
+    enabled: z._default(z.boolean(), true),
+    idleTimeoutSec: z._default(z.number().check(z.nonnegative(), z.maximum(2_000_000)), 1800),
+    /** By a server's name or a tool's full name. */
+    permissions: named(z.enum(['read', 'write', 'exec', 'network', 'send', 'config'])),
+    servers: named(z.unknown()),
+  }),
   tools: block({ max_output_chars: count(20000), enabled_categories: z._default(z.array(z.string()), []) }),
   tui: block({ layout: z._default(z.enum(['inline', 'fullscreen']), 'inline') }),
 });

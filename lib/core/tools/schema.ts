@@ -20,6 +20,7 @@ interface Parameters {
 const specs = new WeakMap<Tool, ToolSpec>();
 
 export function toolSpec(tool: Tool): ToolSpec {
+  if (tool.foreignSchema) return { name: tool.name, description: tool.description, parameters: tool.foreignSchema };
   let spec = specs.get(tool);
   if (!spec) {
     const { $schema: _, ...parameters } = z.toJSONSchema(tool.parameters, {
@@ -36,6 +37,7 @@ export function toolSpec(tool: Tool): ToolSpec {
 
 /** Checks what a model sent. Slips with one possible meaning are accepted; the rest get a line saying what to fix. */
 export function parseArguments(tool: Tool, args: Record<string, unknown>): unknown {
+  if (tool.foreignSchema) return args;
   const { properties = {}, required = [] } = toolSpec(tool).parameters as Parameters;
   const invalid = (problem: string): SnowpeaError => new SnowpeaError('invalid_params', `${tool.name}: ${problem}.`);
   const given: Record<string, unknown> = {};

@@ -51,6 +51,13 @@ export interface Tool<Args = unknown> {
   parameters: z.ZodMiniType<Args>;
   /** The service behind the tool, for listings. Must not use the network. */
   provider?(settings: Settings, env: Environment): string;
+  /** For a tool that checks its own arguments: the model is shown this schema, and what it sends is passed as given. */
+  foreignSchema?: Record<string, unknown>;
+  /** For a tool that stands for others: the call that is checked and run in its place. */
+  forward?(
+    args: NoInfer<Args>,
+    signal: AbortSignal,
+  ): Promise<{ tool: Tool; args: Record<string, unknown> } | undefined>;
   effects(args: NoInfer<Args>): Effect[];
   run(args: Args, context: ToolContext): Promise<ToolOutcome>;
 }

@@ -1,12 +1,12 @@
 import { createLocalBackend } from '../../core/backends/local.ts';
 import { listCommands } from '../../core/commands/registry.ts';
 import { realWorkdir } from '../../core/session/workdir.ts';
-import { listTools } from '../../core/tools/catalog.ts';
+import { listAllTools } from '../../core/tools/catalog.ts';
 import type { Handlers } from '../dispatch.ts';
 
 export const projectHandlers = {
-  'tools.list': ({ workdir }, { daemon, client }) =>
-    listTools(daemon.core.settings.effective(realWorkdir(workdir)), client.env),
+  'tools.list': ({ workdir }, { daemon: { core }, client: { env } }) =>
+    listAllTools({ core, workdir: realWorkdir(workdir), env }),
 
   'commands.list': ({ workdir }, { daemon: { core }, client: { env } }) =>
     listCommands({ core, workdir: realWorkdir(workdir), env }),

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { storableLine } from '../../protocol/mcp-actions.ts';
 import { cleanInput, type Draft } from './draft.ts';
 
 const FORMAT_VERSION = 1;
@@ -72,7 +73,7 @@ export class History {
     if (!text.trim() || text === this.entries.at(-1) || holdsKey(text)) return;
     if (this.entries.push(text) > KEPT_ENTRIES) this.entries.shift();
     try {
-      if (text.length <= LONGEST_SAVED) this.save(text);
+      if (text.length <= LONGEST_SAVED && storableLine(text) === text) this.save(text);
     } catch {
       // A home that cannot be written must not keep a prompt from being sent.
     }

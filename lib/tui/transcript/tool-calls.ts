@@ -23,7 +23,7 @@ const PHRASES: Record<string, [one: string, many: string]> = {
   grep: ['Searched for', 'Ran # searches'],
   shell: ['Ran', 'Ran # shell commands'],
 };
-const MAIN_ARGUMENTS = ['command', 'pattern', 'query', 'url', 'path', 'message', 'id'];
+const MAIN_ARGUMENTS = ['command', 'pattern', 'query', 'url', 'path', 'message', 'id', 'tool'];
 const TAIL_ROWS = 5;
 const DONE = `${style.accent('⏺')} `;
 

@@ -20,6 +20,9 @@ function adapt(value: unknown, depth: number): unknown {
   if (constant !== undefined) schema.enum = [constant];
   // OpenAI refuses an array without `items`.
   if ([schema.type].flat().includes('array')) schema.items ??= {};
+  // Anthropic refuses these two forms of older drafts.
+  if (Array.isArray(schema.items)) schema.items = schema.items.length > 0 ? { anyOf: schema.items } : {};
+  if (!Array.isArray(schema.required)) delete schema.required;
   // llama.cpp refuses a pattern that is not anchored.
   if (typeof schema.pattern === 'string' && !/^\^.*\$$/.test(schema.pattern)) delete schema.pattern;
   // Kimi refuses `type` beside `anyOf`.
@@ -37,7 +40,7 @@ function adapt(value: unknown, depth: number): unknown {
 }
 
 /** Vendors want a plain object at the root, so its alternatives become one object with all their properties. */
-function flattenRoot({ anyOf, oneOf, allOf, ...root }: Schema): Schema {
+function flattenRoot({ anyOf, oneOf, allOf, not: _not, enum: _enum, ...root }: Schema): Schema {
   const always = [root, ...schemasIn(allOf)];
   const choices = new Map<string, Map<string, unknown>>();
   for (const { properties } of [...always, ...schemasIn(anyOf), ...schemasIn(oneOf)]) {
@@ -49,7 +52,7 @@ function flattenRoot({ anyOf, oneOf, allOf, ...root }: Schema): Schema {
     name,
     forms.size > 1 ? { anyOf: [...forms.values()] } : [...forms.values()][0],
   ]);
-  const required = [...new Set(always.flatMap((schema) => schema.required ?? []))];
+  const required = [...new Set(always.flatMap((schema) => (Array.isArray(schema.required) ? schema.required : [])))];
   return {
     ...root,
     type: 'object',

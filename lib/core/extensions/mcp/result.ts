@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { finished } from 'node:stream/promises';
+import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
+import { newId } from '../../store/ids.ts';
+import { contentBudget, formatSize, head } from '../../tools/bounds.ts';
+import type { ToolContext, ToolOutcome } from '../../tools/tool.ts';
+import type { Server } from './server.ts';
+
+export async function outcomeOf(result: CallToolResult, server: Server, context: ToolContext): Promise<ToolOutcome> {
+  const { content, structuredContent, isError } = result;
+  const parts = content.map(textOf);
+  if (structuredContent !== undefined && !content.some(({ type }) => type === 'text')) {
+    parts.push(JSON.stringify(structuredContent));
+  }
+  const text = await bounded(context.mask(server.secrets.mask(parts.join('\n'))), context);
+  return isError ? { output: '', error: text || `MCP server ${server.launch.name} reported a failure.` } : text;
+}
+
+export function textOf(block: ContentBlock): string {
+  const binary = (what: string | undefined, base64: string): string =>
+    `[${what}, ${formatSize(Buffer.byteLength(base64, 'base64'))}]`;
+  if (block.type === 'text') return block.text;
+  if (block.type === 'resource_link') return `[${block.name}](${block.uri}) ${block.description ?? ''}`.trim();
+  if (block.type !== 'resource') return binary(block.mimeType, block.data);
+  const { resource } = block;
+  return 'text' in resource ? `${resource.uri}:\n${resource.text}` : binary(resource.uri, resource.blob);
+}
+
+/** A call may not be safe to repeat, so what does not fit is kept where the model can read it. */
+async function bounded(text: string, { maxOutputChars, outputFolder, backend }: ToolContext): Promise<string> {
+  if (text.length <= maxOutputChars) return text;
+  const path = join(outputFolder, `${newId('mcp')}.txt`);
+  const saved = await finished(backend.createPrivateFile(path).end(text)).then(
+    () => ` The whole result is in ${path}`,
+    () => '',
+  );
+  const shown = head(text, contentBudget(maxOutputChars));
+  return `${shown}\n[${text.length - shown.length} more characters.${saved}]`;
+}
