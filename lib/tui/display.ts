@@ -44,6 +44,11 @@ export class Display {
     if (isSpinning(state.session)) this.frameIn(SPINNER_MS - ((now - (turns[0]?.startedAt ?? 0)) % SPINNER_MS));
   }
 
+  /** Shows a typed character before anything else is done with it. A frame must follow. */
+  echo(character: string): void {
+    if (this.terminal.held) this.terminal.write(this.layout.echo(character, this.terminal.size));
+  }
+
   /** Paints soon, as after an event. */
   changed(byStream = false): void {
     const gap = byStream ? FRAME_MS.stream : FRAME_MS.other;

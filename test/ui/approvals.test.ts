@@ -105,7 +105,7 @@ test("a project's settings apply only after a yes, and Enter means no", async (t
 
 test('the first launch asks for a provider, hides the key, and then works', async (t) => {
   const sandbox = createSandbox(t);
-  const key = 'sk-dummy-typed-by-hand';
+  const key = 'sk-dummy-typed-by-hand-%';
   const model = await startModelServer(t, [{ text: 'Hello.' }], { key });
   const ui = openTerminal(t, sandbox);
   await ui.sees('Enter pick');
@@ -119,8 +119,11 @@ test('the first launch asks for a provider, hides the key, and then works', asyn
   await ui.sees('as the server lists it');
   ui.press('mock', KEYS.enter);
   await ui.sees('API key');
-  ui.press(pasted(`${key}\n`));
+  ui.press(pasted(`${key.slice(0, -1)}\n`));
+  await ui.sees('•'.repeat(key.length - 1));
+  ui.press(key.at(-1)!);
   await ui.sees('•'.repeat(key.length));
+  assert.equal(ui.output().includes(key.at(-1)!), false);
   ui.press(KEYS.enter);
   await ui.sees('Model: local/mock');
   ui.press('hi', KEYS.enter);

@@ -94,6 +94,17 @@ export class Canvas {
     }
   }
 
+  /** Appends a character to the cursor's row ahead of the next frame, which corrects a wrong guess. */
+  echo(character: string, width: number): string {
+    const { row, column } = this.cursor;
+    const before = this.rows[row] ?? '';
+    if (!this.cursorVisible || column + 2 >= width || hasUncertainWidth(character) || column !== textWidth(before))
+      return '';
+    this.rows[row] = before + character;
+    this.cursor.column += textWidth(character);
+    return character;
+  }
+
   /** Places the cursor and returns the frame's bytes. */
   finish(caret: Position | undefined): string {
     if (caret) this.moveTo(caret.row, caret.column);

@@ -29,6 +29,10 @@ export class FullScreen {
     return start + this.canvas.finish(view.caret);
   }
 
+  echo(character: string, { width }: Size): string {
+    return this.canvas?.echo(character, width) ?? '';
+  }
+
   /** Forgets what the screen shows, so that the next `draw` paints all of it. */
   reset(): void {
     this.canvas = undefined;

@@ -39,6 +39,10 @@ export class InlineScreen {
     return canvas.finish(live.caret);
   }
 
+  echo(character: string, { width }: Size): string {
+    return this.canvas.echo(character, width);
+  }
+
   /** Erases the live region, which the terminal has just re-wrapped; the next `draw` sends the bytes. */
   resize({ width }: Size, reflow: Reflow): void {
     const { rows, cursor } = this.canvas;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { createEmulator } from '../../../test/support/emulator.ts';
-import { truncate } from '../width.ts';
+import { textWidth, truncate } from '../width.ts';
 import { FullScreen } from './full-screen.ts';
 import { InlineScreen } from './inline-screen.ts';
 
@@ -26,6 +26,11 @@ const stock = fc
   .array(line, { minLength: 4, maxLength: 4 })
   .map((lines) => [...lines, ...lines.map((text) => `${text}b`), '']);
 const picks = (minLength: number, maxLength: number) => fc.array(fc.nat(8), { minLength, maxLength });
+/** At the end of a row, where the next frame's echo applies. */
+const caretIn = (rows: string[], pick: number) => {
+  const row = pick % rows.length;
+  return { row, column: Math.min(textWidth(rows[row]!), size.width - 1) };
+};
 const emulate = () => createEmulator({ columns: size.width, rows: size.height });
 
 /** Every cell's character and style, without the blank rows at the end. */
@@ -53,7 +58,8 @@ test('inline, the changes of each frame give what printing everything would', as
         const done = finished.map((pick) => lines[pick]!);
         rows = live.map((pick) => truncate(lines[pick]!, size.width));
         history.push(...done);
-        bytes += screen.draw(done, { rows, caret: { row: caret % rows.length, column: caret } }, size);
+        bytes += screen.echo(PIECES[caret]!, size);
+        bytes += screen.draw(done, { rows, caret: caretIn(rows, caret) }, size);
       }
       await Promise.all([diffed.write(bytes), printed.write([...history, ...rows].join('\r\n'))]);
       assert.equal(cells(diffed), cells(printed));
@@ -70,7 +76,8 @@ test('full screen, the changes of each frame give what a full repaint would', as
       for (const { top, bottom, caret } of frames) {
         const rows = [...page.slice(top, top + 6), ...bottom].map((pick) => truncate(lines[pick]!, size.width));
         const printed = emulate();
-        const view = { rows, caret: { row: caret, column: caret } };
+        await diffed.write(screen.echo(PIECES[caret]!, size));
+        const view = { rows, caret: caretIn(rows, caret) };
         await Promise.all([diffed.write(screen.draw(view, size, 6)), printed.write(rows.join('\r\n'))]);
         assert.equal(cells(diffed), cells(printed));
         assert.deepEqual(diffed.cursor(), view.caret);

@@ -30,6 +30,8 @@ export function keyboard(app: App): (keys: Key[]) => void {
   }
 
   return (keys) => {
+    // Never in a dialog, whose field may hold a secret.
+    if (keys.length === 1 && keys[0]?.name === 'text' && !dialogs.current) app.display.echo(keys[0].text);
     clearTimeout(loneLetter);
     dialogs.noteKey(Date.now());
     if (state.session.link === 'disconnected' && keys[0]?.name !== 'ctrl+c') app.attempt(conversation.reconnect());

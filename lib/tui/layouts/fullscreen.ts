@@ -59,6 +59,7 @@ export function fullscreenLayout(state: UiState): Layout {
       const view = { rows: viewport(size.width, area).concat(bottom), caret: shifted(caret, area) };
       return screen.draw(view, size, area);
     },
+    echo: (character, size) => screen.echo(character, size),
     resized: () => screen.reset(),
     leave() {
       screen.reset();

@@ -17,6 +17,7 @@ export function inlineLayout(state: UiState): Layout {
       const live = { rows: tail.concat(rows), caret: shifted(caret, tail.length) };
       return screen.draw(finished, live, size);
     },
+    echo: (character, size) => screen.echo(character, size),
     resized: (size, reflow) => screen.resize(size, reflow),
     leave(size, final) {
       if (final) transcript.settle();
