@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { TestContext } from 'node:test';
 import { createLocalBackend } from '../../lib/core/backends/local.ts';
+import { globalSettings } from '../../lib/core/settings/schema.ts';
 import { builtinTools } from '../../lib/core/tools/registry.ts';
 import { parseArguments } from '../../lib/core/tools/schema.ts';
 import type { ToolContext } from '../../lib/core/tools/tool.ts';
@@ -23,6 +24,10 @@ export function createWorkbench(t: Pick<TestContext, 'after'>, files: Record<str
     workdir: project,
     resolve: (path) => resolve(project, path),
     workspace: new Workspace((running) => seen.running.push(running)),
+    settings: globalSettings.parse({}),
+    env,
+    allows: async () => false,
+    reportOnce: () => {},
     signal: controller.signal,
     maxOutputChars: 20_000,
     outputFolder: join(root, 'output'),

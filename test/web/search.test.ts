@@ -154,3 +154,12 @@ test('set-up saves only what can be used, and the next search uses it', async (t
   assert.equal((await use('web_search', { query: 'peas' })).output, `[search via tavily]${RESULT}`);
   assert.equal(seen[0]!.headers.authorization, 'Bearer saved-dummy-1');
 });
+
+test('the first request, web tools included, stays under 10 KB', async (t) => {
+  const { session, model } = await webSession(t);
+  await session.turn('hello');
+  const [{ toolNames, bytes }] = model.requests as any;
+  assert.ok(toolNames.includes('web_search') && toolNames.includes('web_extract'));
+  assert.ok(bytes < 10_000, `${bytes} bytes`);
+  t.diagnostic(`${bytes} bytes`);
+});

@@ -29,6 +29,7 @@ const CASES = {
     '|  | B |\n| --- | --- |\n| `a\\|b\\|c` | x [y](https://a.test/y) |',
   ],
   'a table used for layout is read as blocks': ['<table><tr><td><h2>A</h2><td>b</table>', '## A\n\nb'],
+  'the mark beside a heading is not part of it': ['<h2>Usage<a href="#usage">¶</a></h2>', '## Usage'],
   'deep nesting keeps its text': [`${'<div><b>'.repeat(2000)}deep`, '**deep**'],
 };
 

@@ -68,6 +68,7 @@ function prepare(element: PageElement, base: string, opening?: string): Prepared
   const open = opening ?? openingTag(element, base);
   const close = open && !/^<[bh]r>/.test(open) ? `</${/\w+/.exec(open)}>` : '';
   if (tag === 'pre') return { open, close, children: ['.'], size: Math.min(size, PIECE_SIZE) };
+  if (isPermalink(element)) return { open: '', close: '', children: [], size };
   if (tag === 'img') return { open, close, children: open ? [escapeText(attributes.alt ?? '')] : [], size };
   let number = Number.parseInt(attributes.start ?? '', 10);
   if (Number.isNaN(number)) number = 1;
@@ -84,6 +85,8 @@ function prepare(element: PageElement, base: string, opening?: string): Prepared
   return { open, close, children, size };
 }
 
+const isPermalink = ({ attributes, children }: PageElement): boolean =>
+  Boolean(attributes.href?.includes('#')) && /^[#¶§]$/.test(children.join('').trim());
 const isCell = (node: PageNode): boolean => typeof node !== 'string' && /^t[dh]$/.test(node.tag);
 const escapeText = (text: string): string => text.replace(/\s+/g, ' ').replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 
@@ -107,7 +110,12 @@ function absolute(reference: string | undefined, base: string): string | undefin
 }
 
 function fenced(pre: PageElement): string {
-  const code = codeIn(pre).replace(/\r\n?/g, '\n').replace(/^\n/, '').trimEnd();
+  const lines = codeIn(pre).replace(/\r\n?/g, '\n');
+  // The converter's time grows with the square of a run of empty lines.
+  const code = lines
+    .replace(/\n{20,}/g, '\n\n')
+    .replace(/^\n/, '')
+    .trimEnd();
   const classes = [pre, ...pre.children].map((node) => (typeof node === 'string' ? '' : node.attributes.class));
   const language = /\blang(?:uage)?-([\w+#-]+)/.exec(classes.join(' '))?.[1] ?? '';
   const fence = '`'.repeat((code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2) + 1);
