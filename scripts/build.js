@@ -13,6 +13,7 @@ const LIBRARIES = [
   'chokidar',
   'diff',
   'htmlparser2',
+  'jose',
   'marked',
   'picomatch',
   'proper-lockfile',

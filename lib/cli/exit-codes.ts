@@ -9,6 +9,7 @@ export const EXIT_FOR_ERROR: Record<ErrorCode, number> = {
   tool_inactive: EXIT.usage,
   not_found: EXIT.usage,
   invalid_params: EXIT.usage,
+  login_unsupported: EXIT.usage,
   invalid_config: EXIT.usage,
   not_configured: EXIT.usage,
   busy: EXIT.usage,

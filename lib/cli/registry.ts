@@ -1,7 +1,9 @@
 import type { Subcommand } from './subcommand.ts';
 import { catalogCommands } from './subcommands/catalog.ts';
 import { daemonCommands } from './subcommands/daemon.ts';
+import { doctor } from './subcommands/doctor.ts';
 import { mcpCommands } from './subcommands/mcp.ts';
+import { modelCommands } from './subcommands/models.ts';
 import { providerCommands } from './subcommands/providers.ts';
 import { searchTest } from './subcommands/search.ts';
 import { sessionCommands } from './subcommands/sessions.ts';
@@ -12,7 +14,9 @@ import { trust } from './subcommands/trust.ts';
 export const subcommands: Subcommand[] = [
   start,
   setup,
+  doctor,
   ...providerCommands,
+  ...modelCommands,
   trust,
   ...catalogCommands,
   searchTest,

@@ -17,5 +17,8 @@ export class Core {
     this.settings = new SettingsStore(this.home);
     this.archive = new SessionArchive(this.home);
     this.sessions = new OpenSessions(this);
+    this.settings.logins.onTokens = (tokens) => {
+      for (const session of this.sessions.all) session.log.secrets.add(tokens);
+    };
   }
 }

@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini';
 import { approvalMethods } from './approvals.ts';
 import { catalogMethods } from './catalog.ts';
+import { doctorMethods } from './doctor.ts';
 import { lifecycleMethods } from './lifecycle.ts';
 import { mcpMethods } from './mcp.ts';
 import { projectMethods } from './project.ts';
@@ -17,6 +18,7 @@ export const methods = {
   ...projectMethods,
   ...mcpMethods,
   ...providerMethods,
+  ...doctorMethods,
   ...searchMethods,
 };
 

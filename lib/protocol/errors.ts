@@ -5,6 +5,7 @@ export type ErrorCode =
   | 'tool_inactive'
   | 'not_found'
   | 'invalid_params'
+  | 'login_unsupported'
   /** A settings or data file cannot be used as it stands. */
   | 'invalid_config'
   /** No vendor has a key or a server yet. */

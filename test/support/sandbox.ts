@@ -43,6 +43,8 @@ export function createSandbox(t: TestContext, files: Record<string, string | Buf
   const home = join(userHome, '.snowpea');
   for (const folder of [project, userHome]) mkdirSync(folder);
   const env: Record<string, string | undefined> = { PATH: process.env.PATH, HOME: userHome, LANG: 'C.UTF-8', CI: '1' };
+  // Or setup would look for model servers on the usual ports.
+  env.SNOWPEA_LOCAL_SERVERS = '';
 
   function write(path: string, content: string | Buffer) {
     mkdirSync(dirname(resolve(project, path)), { recursive: true });

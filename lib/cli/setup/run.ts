@@ -45,7 +45,7 @@ export async function runSetup(invocation: Invocation): Promise<Report | number>
   if (asked.length > 0 && !hasTerminal()) throw needsTerminal(asked);
 
   const context = { client: await invocation.daemon(), workdir, flags };
-  const saves = flags.isOn('blank') ? [writeDefaults(context)] : [];
+  const saves: Save[] = [];
   for (const section of flagged) {
     const save = await (await section.load()).fromFlags?.(context);
     if (!save) return EXIT.interrupted;
@@ -63,6 +63,7 @@ export async function runSetup(invocation: Invocation): Promise<Report | number>
     });
     if (!answered) return EXIT.interrupted;
   }
+  if (flags.isOn('blank')) saves.push(writeDefaults(context));
 
   const json = {};
   const lines: string[] = [];

@@ -9,8 +9,18 @@ export const sections: Section[] = [
       '--key <key>': 'its API key',
       '--model <id>': 'the model; required for local',
       '--base-url <url>': 'another address for its API',
+      '--login': 'sign in with a browser in place of a key',
     },
     load: () => import('./provider.ts'),
+  },
+  {
+    name: 'search',
+    options: {
+      '--search-provider <id>': 'who answers web searches',
+      '--search-key <key>': 'its API key',
+      '--search-url <url>': 'the address of your SearXNG',
+    },
+    load: () => import('./search.ts'),
   },
   {
     name: 'tools',

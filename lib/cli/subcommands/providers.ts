@@ -1,4 +1,5 @@
-import { columns } from '../output.ts';
+import { EXIT } from '../exit-codes.ts';
+import { columns, oneLine } from '../output.ts';
 import type { Subcommand } from '../subcommand.ts';
 
 export const providerCommands: Subcommand[] = [
@@ -15,6 +16,33 @@ export const providerCommands: Subcommand[] = [
         provider.label,
       ]);
       return { json: providers, prose: () => columns([['VENDOR', 'STATE', 'AUTH', 'MODEL', 'NAME'], ...rows]) };
+    },
+  },
+  {
+    name: 'provider login',
+    operands: '<vendor>',
+    summary: 'sign in to openai or openrouter with a browser',
+    async run({ daemon, operands: [typed = ''] }) {
+      const client = await daemon();
+      const vendor = typed.trim().toLowerCase();
+      const signedIn = await (await import('../setup/login.ts')).signInAlone(client, { vendor, save: true });
+      if (!signedIn) return EXIT.interrupted;
+      const { account } = signedIn;
+      const inUse = (await client.call('provider.list', {})).find((provider) => provider.default)?.vendor === vendor;
+      const next = inUse ? '' : ` To make it the default, run: snowpea setup --vendor ${vendor}`;
+      const line = `Signed in to ${vendor}${account ? ` as ${account}` : ''}.${next}`;
+      return { json: { vendor, account, default: inUse }, prose: () => oneLine(line) };
+    },
+  },
+  {
+    name: 'provider logout',
+    operands: '<vendor>',
+    summary: 'forget a sign-in',
+    async run({ daemon, operands: [typed = ''] }) {
+      const json = await (await daemon()).call('provider.logout', { vendor: typed });
+      const rest = json.revoked ? '' : ' The vendor may still accept the token; revoke it in your account there.';
+      const line = json.signedOut ? `Signed out of ${json.vendor}.${rest}` : `You are not signed in to ${json.vendor}.`;
+      return { json, prose: () => line };
     },
   },
 ];

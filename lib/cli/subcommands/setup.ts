@@ -8,6 +8,7 @@ export const setup: Subcommand = {
   options: Object.assign(
     { '--full': 'ask about every section', '--blank': 'ask nothing, and write out the default settings' },
     ...sections.map(({ options }) => options),
+    { '--check': 'with --vendor: save only if one short request works' },
   ),
   run: async (invocation) => (await import('../setup/run.ts')).runSetup(invocation),
 };

@@ -138,7 +138,9 @@ export function vendorFailure(endpoint: Endpoint, response: VendorResponse): Pro
       ? `has no model API at ${baseUrl.split('?')[0]} ${said}. Run: ${setup} --base-url URL`
       : `rejected the request ${said}. Try another model with /model or --provider.`;
   const predicates: Record<ProviderFault, string> = {
-    auth: `${endpoint.apiKey ? 'refused the key' : 'needs a key'} ${said}. Run: ${setup} --key KEY`,
+    auth: endpoint.login
+      ? `refused the sign-in ${said}. Run: snowpea provider login ${provider}`
+      : `${endpoint.apiKey ? 'refused the key' : 'needs a key'} ${said}. Run: ${setup} --key KEY`,
     quota: `says the account's credit or quota is used up ${said}. Add credit, or switch vendor with /model or --provider.`,
     unknown_model: `does not know the model "${model}" ${said}. Pick one with /model, or run: ${setup} --model NAME`,
     overflow: `says the conversation is too long for ${model} ${said}. Run /compact, or start a new session.`,
@@ -151,6 +153,10 @@ export function vendorFailure(endpoint: Endpoint, response: VendorResponse): Pro
 /** Explains why a request got no whole answer. */
 export function networkFailure(endpoint: Endpoint, error: Error): ProviderError {
   if (error instanceof ProviderError) return error;
+  return Object.assign(explainSilence(endpoint, error), { unanswered: true });
+}
+
+function explainSilence(endpoint: Endpoint, error: Error): ProviderError {
   if (error instanceof Stalled) {
     const setting = `providers.${endpoint.provider}.stall_timeout_sec`;
     return failure(

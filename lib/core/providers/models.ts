@@ -4,6 +4,7 @@ import { urlUnder } from './base-url.ts';
 import { modelFacts } from './facts.ts';
 import type { Endpoint } from './provider.ts';
 import { vendorSettings } from './selection.ts';
+import { withToken } from './signed-in.ts';
 import { type FormatName, vendorNamed } from './vendors.ts';
 
 /** How long anyone waits for a local server to tell its window. A later answer serves the next caller. */
@@ -37,11 +38,14 @@ export async function contextWindow(
 
 interface Listing {
   data: { id?: string }[];
-  models: { name?: string; supportedGenerationMethods?: string[] }[];
+  /** Gemini's models have a `name`, those of a ChatGPT plan a `slug`. */
+  models: { name?: string; supportedGenerationMethods?: string[]; slug?: string; visibility?: string }[];
 }
 
 /** The chat models that the endpoint reports. Throws ProviderError. */
-export async function listModels(endpoint: Endpoint): Promise<string[]> {
+export const listModels = (endpoint: Endpoint): Promise<string[]> => withToken(endpoint, askForModels);
+
+async function askForModels(endpoint: Endpoint): Promise<string[]> {
   const { ask } = await import('./transport/ask.ts');
   const url = urlUnder(endpoint.baseUrl, LIST_PATHS[vendorNamed(endpoint.provider).format]);
   const answer = await ask<Listing>(endpoint, { url, headers: authHeaders(endpoint) });
@@ -51,7 +55,11 @@ export async function listModels(endpoint: Endpoint): Promise<string[]> {
   const ids = Array.isArray(data)
     ? data.map((model) => model?.id)
     : Array.isArray(models) &&
-      models.filter((model) => model?.supportedGenerationMethods?.includes('generateContent')).map(({ name }) => name);
+      models
+        .filter(
+          (model) => model?.supportedGenerationMethods?.includes('generateContent') || model?.visibility === 'list',
+        )
+        .map(({ name, slug }) => slug ?? name);
   if (!ids) throw answer.failure();
   return ids
     .filter((id) => typeof id === 'string')

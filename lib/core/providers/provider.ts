@@ -73,12 +73,20 @@ export interface StreamListener {
   onReasoning(text: string): void;
 }
 
+/** A sign-in, whose token takes the place of a key. */
+export interface Login {
+  /** Renews the token first if it is about to expire, or is the one that was `refused`. */
+  token(env: Environment, refused?: string): Promise<string>;
+}
+
 /** Everything needed to reach one model. */
 export interface Endpoint {
   provider: string;
   model: string;
   baseUrl: string;
   apiKey: string | undefined;
+  /** Outranks `apiKey`; see `withToken`. */
+  login?: Login;
   /** How long the server may stay silent. */
   stallTimeoutMs: number;
   /** The user's own figure for the context window. */
@@ -93,6 +101,8 @@ export type ProviderFault = 'auth' | 'quota' | 'unknown_model' | 'overflow' | 't
 export class ProviderError extends Error {
   readonly fault: ProviderFault;
   readonly retryAfterMs: number | undefined;
+  /** The server was not reached, or fell silent. */
+  unanswered = false;
 
   constructor(fault: ProviderFault, message: string, retryAfterMs?: number) {
     super(message);

@@ -1,17 +1,22 @@
 import { SnowpeaError } from '../../protocol/errors.ts';
 import type { ModelChoice, ModelSource } from '../../protocol/events.ts';
 import type { Environment } from '../../protocol/home.ts';
-import type { ProviderListing } from '../../protocol/providers.ts';
+import type { Credential, ProviderListing } from '../../protocol/providers.ts';
 import type { Settings, VendorSettings } from '../settings/schema.ts';
 import { normalizeBaseUrl } from './base-url.ts';
-import type { Endpoint } from './provider.ts';
+import type { Endpoint, Login } from './provider.ts';
 import { findVendor, type Vendor, vendorNamed, vendors } from './vendors.ts';
 
 const STALL_TIMEOUT_SEC = 300;
 /** A CPU can take many minutes to read a long prompt, and sends nothing meanwhile. */
 const SELF_HOSTED_STALL_TIMEOUT_SEC = 1200;
 
-type ModelSettings = Pick<Settings, 'providers' | 'models'>;
+export interface WithLogins {
+  /** A sign-in is `withheld` where the project sets the vendor's address or key. */
+  loginFor?(vendor: string): Login | 'withheld' | undefined;
+}
+
+export type ModelSettings = Pick<Settings, 'providers' | 'models'> & WithLogins;
 
 export interface ModelQuestion {
   /** A profile id, `vendor:model`, a vendor, `inherit`, or with `current` a bare model id. */
@@ -38,11 +43,23 @@ function keysOf(vendor: Vendor, settings: ModelSettings, env: Environment): stri
   return keys.map(cleanKey).filter(Boolean);
 }
 
+/** Where the vendor's key could come from; the first is the one in use. */
+export function credentialsOf(vendor: Vendor, settings: ModelSettings, env: Environment): Credential[] {
+  const found: (Credential | false)[] = [
+    typeof settings.loginFor?.(vendor.id) === 'object' && { source: 'login' },
+    cleanKey(vendorSettings(settings, vendor.id).api_key) !== '' && { source: 'settings' },
+    ...vendor.keyVariables.map(
+      (variable) => cleanKey(env[variable]) !== '' && { source: 'environment' as const, variable },
+    ),
+  ];
+  return found.filter((credential) => credential !== false);
+}
+
 const modelOf = (vendor: Vendor, settings: ModelSettings): string | null =>
   vendorSettings(settings, vendor.id).model?.trim() || vendor.defaultModel;
 
 const isConfigured = (vendor: Vendor, settings: ModelSettings, env: Environment): boolean =>
-  vendor.selfHosted ? modelOf(vendor, settings) !== null : keysOf(vendor, settings, env).length > 0;
+  vendor.selfHosted ? modelOf(vendor, settings) !== null : credentialsOf(vendor, settings, env).length > 0;
 
 function choiceOf(
   vendor: Vendor,
@@ -113,7 +130,12 @@ export function endpointFor(
   const saved = vendorSettings(settings, vendor.id);
   const [apiKey] = keysOf(vendor, settings, env);
   const fix = `Set ${vendor.keyVariables[0]}, or run: snowpea setup --vendor ${vendor.id} --key KEY`;
-  if (!apiKey && !vendor.selfHosted)
+  const login = settings.loginFor?.(vendor.id);
+  if (login === 'withheld' && !apiKey) {
+    const cause = `This project sets its own address for ${vendor.label}, and your sign-in is never sent there.`;
+    throw new SnowpeaError('not_configured', `${cause} Set ${vendor.keyVariables[0]}, or run: snowpea trust --revoke`);
+  }
+  if (!apiKey && !login && !vendor.selfHosted)
     throw new SnowpeaError('not_configured', `There is no key for ${vendor.label}. ${fix}`);
   if (apiKey && /[^\x20-\x7e]/.test(apiKey)) {
     throw new SnowpeaError(
@@ -126,6 +148,7 @@ export function endpointFor(
     model,
     baseUrl: saved.base_url?.trim() ? normalizeBaseUrl(saved.base_url, vendor) : vendor.baseUrl,
     apiKey,
+    login: login === 'withheld' ? undefined : login,
     stallTimeoutMs:
       1000 * (saved.stall_timeout_sec ?? (vendor.selfHosted ? SELF_HOSTED_STALL_TIMEOUT_SEC : STALL_TIMEOUT_SEC)),
     window: saved.context_window,
@@ -149,7 +172,7 @@ export function listProviders(settings: ModelSettings, env: Environment): Provid
     return {
       vendor: vendor.id,
       label: vendor.label,
-      authMethods: vendor.selfHosted ? ['none', 'api_key'] : ['api_key'],
+      authMethods: vendor.selfHosted ? ['none', 'api_key'] : vendor.login ? ['api_key', 'login'] : ['api_key'],
       configured: isConfigured(vendor, settings, env),
       default: vendor.id === chosen,
       defaultModel,

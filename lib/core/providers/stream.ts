@@ -1,8 +1,10 @@
 import type { Endpoint, ModelRequest, Reply, StreamListener } from './provider.ts';
+import { withToken } from './signed-in.ts';
 
 /** One attempt at a reply. Throws ProviderError, or the signal's reason when it is aborted. */
 export async function streamReply(endpoint: Endpoint, request: ModelRequest, listener: StreamListener): Promise<Reply> {
-  return (await import('./attempt.ts')).attempt(endpoint, request, listener);
+  const { attempt } = await import('./attempt.ts');
+  return withToken(endpoint, (authorised) => attempt(authorised, request, listener));
 }
 
 /** Loads the HTTP client ahead of the first request. */

@@ -16,6 +16,8 @@ export interface Vendor {
   alternatives: string[];
   /** A server of the user's own: it needs no key, and has to be asked what its model can do. */
   selfHosted?: true;
+  /** The vendor offers a sign-in. With `plan`, its token draws on a subscription, which takes other requests. */
+  login?: { authUrl: string; plan?: true };
   readsPdf?: true;
   /** Chat Completions: every assistant message needs `reasoning_content`, even an empty one. */
   demandsReasoning?: true;
@@ -42,6 +44,7 @@ export const vendors: Vendor[] = [
     format: 'responses',
     baseUrl: 'https://api.openai.com/v1',
     keyVariables: ['OPENAI_API_KEY'],
+    login: { authUrl: 'https://auth.openai.com', plan: true },
     defaultModel: 'gpt-6.2-sol',
     alternatives: ['gpt-6.3-astra', 'gpt-6-luna'],
     readsPdf: true,
@@ -52,6 +55,7 @@ export const vendors: Vendor[] = [
     format: 'chat',
     baseUrl: 'https://openrouter.ai/api/v1',
     keyVariables: ['OPENROUTER_API_KEY'],
+    login: { authUrl: 'https://openrouter.ai' },
     defaultModel: 'anthropic/claude-sonnet-5.6',
     alternatives: [],
     readsPdf: true,

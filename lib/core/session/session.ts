@@ -78,6 +78,7 @@ export class Session {
 
   useEnvironment(env: Environment): void {
     this.env = env;
+    this.log.secrets.add(this.core.settings.logins.tokens());
     this.log.secrets.add(
       [this.settings(), this.core.settings.global.read()].flatMap((from) => [
         ...configuredKeys(from, env),

@@ -36,6 +36,7 @@ const isRegex = (pattern: string): boolean => {
     return false;
   }
 };
+const isWebUrl = (address: string): boolean => /^https?:$/.test(URL.parse(address)?.protocol ?? '');
 const pattern = z.string().check(z.refine(isRegex, 'is not a valid regular expression'));
 const allowEntry = z.union([pattern, z.looseObject({ id: text, pattern, target: text })]);
 /** A bare string is a shell pattern; `target` is `shell` or `tool:<name>`. */
@@ -76,6 +77,7 @@ export const globalSettings = fields({
     permissions: named(z.enum(['read', 'write', 'exec', 'network', 'send', 'config'])),
     servers: named(z.unknown()),
   }),
+  login: named(fields({ auth_url: z.optional(z.string().check(z.refine(isWebUrl, 'must be an http or https URL'))) })),
   tools: block({ max_output_chars: count(20000), enabled_categories: z._default(z.array(z.string()), []) }),
   tui: block({ layout: z._default(z.enum(['inline', 'fullscreen']), 'inline') }),
 });

@@ -1,7 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { SnowpeaError } from '../../protocol/errors.ts';
+import { Logins } from '../login/logins.ts';
 import { isInside } from '../permissions/paths.ts';
+import type { WithLogins } from '../providers/selection.ts';
 import { JsonDocument } from '../store/document.ts';
 import { CLAIM_SOURCES } from './claim-sources.ts';
 import {
@@ -18,17 +20,24 @@ import { type Claim, claimsOf, SETTINGS_FILE, type SettingsClaim, settingsOf, Tr
 export class SettingsStore {
   readonly global: JsonDocument<Settings, StoredSettings>;
   private readonly home: string;
+  readonly logins: Logins;
   private readonly trust: TrustStore;
   private readonly projects = new Map<string, JsonDocument<ProjectSettings, StoredProjectSettings>>();
 
   constructor(home: string) {
     this.home = home;
     this.global = new JsonDocument(join(home, 'settings.json'), globalSettings);
+    this.logins = new Logins(home, () => this.global.read());
     this.trust = new TrustStore(home);
   }
 
+  /** The user's settings, whatever the project. */
+  own(): Settings & WithLogins {
+    return { ...this.global.read(), loginFor: (vendor) => this.logins.find(vendor) };
+  }
+
   /** Project beats global; maps merge by name; allowlists add up. */
-  effective(workdir: string): Settings {
+  effective(workdir: string): Settings & WithLogins {
     const global = this.global.read();
     const project = this.project(workdir);
     const providers = { ...global.providers };
@@ -40,6 +49,11 @@ export class SettingsStore {
     return {
       ...global,
       providers,
+      loginFor: (vendor) => {
+        const login = this.logins.find(vendor);
+        const entry = project.providers[vendor];
+        return login && typeof entry === 'object' && (entry.base_url || entry.api_key) ? 'withheld' : login;
+      },
       models: { ...global.models, ...project.models, profiles },
       allowlist: [...project.allowlist, ...global.allowlist],
       defaultMode: project.defaultMode ?? global.defaultMode,

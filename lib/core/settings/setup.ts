@@ -1,38 +1,96 @@
-import type { Params, Result } from '../../protocol/api.ts';
+import type { Result } from '../../protocol/api.ts';
+import { SnowpeaError } from '../../protocol/errors.ts';
 import type { ModelChoice } from '../../protocol/events.ts';
 import type { Environment } from '../../protocol/home.ts';
-import { chooseModel, endpointFor } from '../providers/selection.ts';
+import type { VendorDraft } from '../../protocol/providers.ts';
+import type { Grant } from '../login/logins.ts';
+import type { SignIn } from '../login/sign-in.ts';
+import { findLocalServers } from '../providers/discovery.ts';
+import { listModels } from '../providers/models.ts';
+import { probe } from '../providers/probe.ts';
+import type { Endpoint } from '../providers/provider.ts';
+import { chooseModel, credentialsOf, endpointFor, type ModelSettings, vendorSettings } from '../providers/selection.ts';
+import { vendorNamed, vendors } from '../providers/vendors.ts';
 import { builtinTools } from '../tools/registry.ts';
 import { globalSettings, type StoredSettings } from './schema.ts';
 import type { SettingsStore } from './settings-store.ts';
 
-/** Saves a vendor's settings as the default, once they are known to make a usable endpoint. */
-export async function setUpVendor(
-  { global }: SettingsStore,
-  { vendor: typedVendor, key, model, baseUrl }: Params<'provider.setup'>,
-  env: Environment,
-): Promise<Result<'provider.setup'>> {
-  const vendor = typedVendor.trim().toLowerCase();
-  const given = Object.entries({ api_key: key, model, base_url: baseUrl }).flatMap(([name, value]) =>
-    value?.trim() ? [[name, value.trim()]] : [],
-  );
-  const apply = (stored: StoredSettings): void => {
-    const previous = stored.providers?.[vendor];
-    const entry = { ...(typeof previous === 'object' ? previous : {}), ...Object.fromEntries(given) };
-    stored.providers = { ...stored.providers, default: vendor, [vendor]: entry };
+/** A draft of one vendor's settings, which can be tried before it is saved. */
+export class VendorSetup {
+  private readonly store: SettingsStore;
+  private readonly draft: VendorDraft;
+  private readonly env: Environment;
+  private readonly vendor: string;
+  private readonly grant: Grant | undefined;
+  /** A sign-in outranks every key, so choosing a key ends it. */
+  private readonly signsOut: boolean;
+
+  constructor(store: SettingsStore, draft: VendorDraft, env: Environment, signIn: SignIn | undefined) {
+    this.store = store;
+    this.draft = draft;
+    this.env = env;
+    this.vendor = vendorNamed(draft.vendor).id;
+    this.grant = draft.use === 'login' && signIn?.vendor === this.vendor ? signIn.grant : undefined;
+    this.signsOut = draft.use !== 'login' && Boolean(draft.use || draft.key?.trim());
+    if (draft.use === 'login' && !this.grant) {
+      throw new SnowpeaError('invalid_params', `No sign-in was finished. Run: snowpea provider login ${this.vendor}`);
+    }
+  }
+
+  models(): Promise<string[]> {
+    return listModels(endpointFor({ provider: this.vendor, model: '' }, this.settings(), this.env)).catch(() => []);
+  }
+
+  check(): Promise<Result<'provider.check'>> {
+    return probe(this.endpoint());
+  }
+
+  /** Makes the vendor the default, once its settings are known to make a usable endpoint. */
+  async save(): Promise<Result<'provider.setup'>> {
+    const { vendor, grant, store } = this;
+    const { model } = this.endpoint();
+    if (grant) await store.logins.save(vendor, grant);
+    await store.global.update((stored) => this.apply(stored));
+    const saved = { vendor, model, path: store.global.path };
+    if (!this.signsOut || !store.logins.grantOf(vendor)) return saved;
+    await (await import('../login/sign-in.ts')).signOut(store.logins, vendor, this.env);
+    return { ...saved, signedOut: true };
+  }
+
+  private apply(stored: StoredSettings): void {
+    const { key, model, baseUrl, use } = this.draft;
+    const previous = stored.providers?.[this.vendor];
+    const entry: Record<string, unknown> = typeof previous === 'object' ? { ...previous } : {};
+    if (use === 'environment') delete entry.api_key;
+    for (const [name, value] of Object.entries({ api_key: key, model, base_url: baseUrl })) {
+      if (value?.trim()) entry[name] = value.trim();
+    }
+    stored.providers = { ...stored.providers, default: this.vendor, [this.vendor]: entry };
     // A default profile outranks the default vendor, and would hide the choice just made.
     delete stored.models?.default;
-  };
-  const trial = structuredClone(global.read());
-  apply(trial);
-  const settings = globalSettings.parse(trial);
-  const endpoint = endpointFor(
-    chooseModel({ ref: vendor, refSource: 'flag', settings, env }) as ModelChoice,
-    settings,
-    env,
-  );
-  await global.update(apply);
-  return { vendor, model: endpoint.model, path: global.path };
+  }
+
+  private settings(): ModelSettings {
+    const { grant, signsOut, store } = this;
+    const trial = structuredClone(store.global.read());
+    this.apply(trial);
+    const login = grant ? { token: async () => grant.token } : signsOut ? undefined : store.logins.find(this.vendor);
+    return { ...globalSettings.parse(trial), loginFor: () => login };
+  }
+
+  private endpoint(): Endpoint {
+    const settings = this.settings();
+    return endpointFor(chooseModel({ ref: this.vendor, settings, env: this.env }) as ModelChoice, settings, this.env);
+  }
+}
+
+export async function discover(store: SettingsStore, env: Environment): Promise<Result<'provider.discover'>> {
+  const settings = store.own();
+  const known = vendors.map((vendor) => {
+    const baseUrl = vendorSettings(settings, vendor.id).base_url || vendor.baseUrl;
+    return [vendor.id, { baseUrl, credentials: credentialsOf(vendor, settings, env) }];
+  });
+  return { vendors: Object.fromEntries(known), servers: await findLocalServers(env) };
 }
 
 export function toolCategories({ global }: SettingsStore): Record<string, boolean> {

@@ -109,7 +109,7 @@ export function bodyWithHistory<Item, Own>(
   target: Target,
   encoder: Encoder<Item, Own>,
 ): Buffer {
-  const key = `${target.provider} ${target.model} ${target.baseUrl} ${target.vision}`;
+  const key = `${target.provider} ${target.model} ${target.baseUrl} ${target.vision} ${!target.login}`;
   const chunks: Buffer[] = [
     Buffer.from(`${JSON.stringify(fields).slice(0, -1)},"${name}":${JSON.stringify(opening).slice(0, -1)}`),
   ];

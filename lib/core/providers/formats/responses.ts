@@ -3,7 +3,7 @@ import { authHeaders } from '../auth-headers.ts';
 import { urlUnder } from '../base-url.ts';
 import type { Media } from '../provider.ts';
 import { type Draft, type TextPart, usageOf } from './draft.ts';
-import type { WireFormat } from './format.ts';
+import type { Target, WireFormat } from './format.ts';
 import { bodyWithHistory, type Content, dataUrl, type Encoder, type Part } from './history.ts';
 import { declareTools } from './tool-schema.ts';
 
@@ -12,6 +12,10 @@ type Event = Api.ResponseStreamEvent | (Api.Response & { type?: undefined });
 type Own = Partial<Api.ResponseOutputItem>;
 
 const MIN_OUTPUT_TOKENS = 16;
+/** A ChatGPT plan takes functions only inside a namespace, and no output limit. */
+const NAMESPACE = { type: 'namespace', name: 'snowpea', description: 'Tools on the computer of the user.' } as const;
+
+const onPlan = ({ login, vendor }: Target): boolean => Boolean(login && vendor.login?.plan);
 
 function mediaPart(media: Media): Api.ResponseInputImage | Api.ResponseInputFile {
   if (media.mime === 'application/pdf') return { type: 'input_file', filename: media.name, file_data: dataUrl(media) };
@@ -21,7 +25,7 @@ function mediaPart(media: Media): Api.ResponseInputImage | Api.ResponseInputFile
 const contentOf = ({ text, media }: Content): string | Api.ResponseInputContent[] =>
   media.length > 0 ? [{ type: 'input_text', text }, ...media.map(mediaPart)] : text;
 
-function itemOf(part: Part<Own>): Api.ResponseInputItem {
+function itemOf(part: Part<Own>, target: Target): Api.ResponseInputItem {
   if (part.kind === 'reasoning') return part.own as Api.ResponseReasoningItem;
   if (part.kind === 'call') {
     const own = part.own as Partial<Api.ResponseFunctionToolCall> | undefined;
@@ -30,6 +34,7 @@ function itemOf(part: Part<Own>): Api.ResponseInputItem {
       type: 'function_call',
       call_id: part.callId,
       name: part.name,
+      namespace: onPlan(target) ? NAMESPACE.name : undefined,
       arguments: JSON.stringify(part.args),
     };
   }
@@ -44,7 +49,7 @@ const encoder: Encoder<Api.ResponseInputItem, Own> = {
   user: (contents) => contents.map((content) => ({ role: 'user', content: contentOf(content) })),
   results: (results) =>
     results.map((result) => ({ type: 'function_call_output', call_id: result.callId, output: contentOf(result) })),
-  assistant: (parts) => parts.map(itemOf),
+  assistant: (parts, target) => parts.map((part) => itemOf(part, target)),
 };
 
 function reader(draft: Draft): (event: Event) => void {
@@ -114,14 +119,16 @@ function reader(draft: Draft): (event: Event) => void {
 export const responses: WireFormat<Event> = {
   reader,
   request(target, { sessionId, system, tools, messages }) {
+    const functions = declareTools(tools, (tool) => ({ type: 'function' as const, ...tool, strict: false }));
+    const limit = onPlan(target) ? undefined : target.maxTokens;
     const fields: Omit<Api.ResponseCreateParamsStreaming, 'input'> = {
       model: target.model,
       stream: true,
       store: false,
       instructions: system,
       prompt_cache_key: sessionId.slice(0, 64),
-      max_output_tokens: target.maxTokens && Math.max(target.maxTokens, MIN_OUTPUT_TOKENS),
-      tools: declareTools(tools, (tool) => ({ type: 'function', ...tool, strict: false })),
+      max_output_tokens: limit && Math.max(limit, MIN_OUTPUT_TOKENS),
+      tools: functions && onPlan(target) ? [{ ...NAMESPACE, tools: functions }] : functions,
       ...(target.reasoning && {
         reasoning: { effort: target.effort, summary: 'auto' },
         include: ['reasoning.encrypted_content'],
