@@ -23,8 +23,12 @@ export class Flags {
   }
 
   path(name: string): string | undefined {
-    const value = this.text(name);
-    return value === undefined ? undefined : resolve(expandTilde(value, process.env));
+    return this.paths(name).at(-1);
+  }
+
+  /** Every value of a flag that may be repeated. */
+  paths(name: string): string[] {
+    return [this.values[name] ?? []].flat().map((value) => resolve(expandTilde(unmark(String(value)), process.env)));
   }
 
   /** For `--no-x`, ask for `x`. */

@@ -21,6 +21,8 @@ export class Connection {
   readonly attachments = new Map<string, Attachment>();
   private readonly listener: Listener;
   private closed = false;
+  private readonly cleanups: (() => Promise<unknown>)[] = [];
+  private lastInOrder: Promise<unknown> = Promise.resolve();
 
   constructor(channel: Channel, sessions: OpenSessions) {
     this.sessions = sessions;
@@ -48,8 +50,26 @@ export class Connection {
     this.sessions.closeIfUnused(session);
   }
 
+  /** For requests that must not overtake each other, although one may take a while to prepare. */
+  inOrder<Result>(request: () => Result | Promise<Result>): Promise<Result> {
+    const result = this.lastInOrder.then(request);
+    this.lastInOrder = result.catch(() => {});
+    return result;
+  }
+
+  /** For processes and files that must not outlive the client. */
+  onClose(cleanup: () => Promise<unknown>): void {
+    this.cleanups.push(cleanup);
+    if (this.closed) void this.release();
+  }
+
+  async release(): Promise<void> {
+    await Promise.allSettled(this.cleanups.map((cleanup) => cleanup()));
+  }
+
   close(): void {
     this.closed = true;
+    void this.release();
     for (const sessionId of [...this.attachments.keys()]) this.leave(sessionId);
   }
 }

@@ -2,6 +2,7 @@ import { Core } from '../core/core.ts';
 import type { Channel } from '../protocol/channel.ts';
 import { Connection } from './connection.ts';
 import { dispatch, type Handlers } from './dispatch.ts';
+import { attachmentHandlers } from './handlers/attachments.ts';
 import { lifecycleHandlers } from './handlers/lifecycle.ts';
 import { mcpHandlers } from './handlers/mcp.ts';
 import { projectHandlers } from './handlers/project.ts';
@@ -13,6 +14,7 @@ import { IdleTimer } from './idle-timer.ts';
 const handlers: Handlers = {
   ...lifecycleHandlers,
   ...sessionHandlers,
+  ...attachmentHandlers,
   ...projectHandlers,
   ...mcpHandlers,
   ...providerHandlers,
@@ -57,7 +59,11 @@ export class Daemon {
     this.stopping = true;
     const exit = (): never => process.exit(0);
     setTimeout(exit, STOP_DEADLINE_MS);
-    await Promise.all([this.core.sessions.stopAll(), this.core.mcp.stop()]);
+    await Promise.all([
+      this.core.sessions.stopAll(),
+      this.core.mcp.stop(),
+      ...[...this.clients].map((client) => client.release()),
+    ]);
     setImmediate(exit);
   }
 }

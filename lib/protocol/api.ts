@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import { approvalMethods } from './approvals.ts';
+import { attachmentMethods } from './attachments.ts';
 import { catalogMethods } from './catalog.ts';
 import { doctorMethods } from './doctor.ts';
 import { lifecycleMethods } from './lifecycle.ts';
@@ -14,6 +15,7 @@ export const methods = {
   ...lifecycleMethods,
   ...sessionMethods,
   ...approvalMethods,
+  ...attachmentMethods,
   ...catalogMethods,
   ...projectMethods,
   ...mcpMethods,

@@ -27,8 +27,8 @@ export class SnowpeaError extends Error {
   override readonly name = 'SnowpeaError';
   readonly code: ErrorCode;
 
-  constructor(code: ErrorCode, message: string) {
-    super(message);
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
     this.code = code;
   }
 }

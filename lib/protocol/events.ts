@@ -1,4 +1,5 @@
 import type { ApprovalRequest } from './approvals.ts';
+import type { AttachedFile, StoredMedia } from './attachments.ts';
 import type { Failure } from './errors.ts';
 import type { Mode } from './modes.ts';
 
@@ -36,14 +37,21 @@ export interface ModelChoice {
 /** Events that are written to the session's log, then broadcast. */
 export interface StoredPayloads {
   /** `command` names the slash command (or `!`) that runs instead of a model turn; it may overlap a running turn. */
-  'turn.started': { turnId: string; prompt: string; queued: number; command?: string };
+  'turn.started': { turnId: string; prompt: string; queued: number; command?: string; attachments?: AttachedFile[] };
   'turn.done': { turnId: string; reason: TurnEnd };
   /** `assistant` repeats the whole text of the deltas before it; `system` is Markdown from a command. */
   'message.done': { text: string; role: 'assistant' | 'system'; interrupted?: true };
   /** All calls of one reply are announced together; reads then run at once, the others in order. */
   'tool.call': { callId: string; name: string; args: Record<string, unknown> };
   /** A failed call has the reason in `error`, and whatever it printed in `output`. */
-  'tool.result': { callId: string; name: string; ok: boolean; output: string; error: string | null };
+  'tool.result': {
+    callId: string;
+    name: string;
+    ok: boolean;
+    output: string;
+    error: string | null;
+    media?: StoredMedia;
+  };
   /** A unified diff, sent before its call's result. A new file's patch starts with `--- /dev/null`. */
   diff: { callId: string; path: string; patch: string };
   'mode.changed': { mode: Mode };

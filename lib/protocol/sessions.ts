@@ -60,9 +60,15 @@ export const sessionMethods = {
   /**
    * Starts or queues a prompt, a `/command` or a `!shell` line; its events may arrive before the result.
    * `input` is piped text: it joins the prompt but is never read as a command.
+   * `attachments` are paths, read before this returns. A command takes none, and answers `attached: false`.
    */
-  'session.prompt': returns<{ turnId: string }>()(
-    z.object({ ...session, text: z.string(), input: z.optional(z.string()) }),
+  'session.prompt': returns<{ turnId: string; attached: boolean }>()(
+    z.object({
+      ...session,
+      text: z.string(),
+      input: z.optional(z.string()),
+      attachments: z.optional(z.array(z.string())),
+    }),
   ),
   /** Ends the running turn and drops the queue. */
   'session.interrupt': returns()(z.object({ ...session, reason: z.optional(z.enum(['interrupted', 'timeout'])) })),

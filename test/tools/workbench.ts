@@ -31,6 +31,7 @@ export function createWorkbench(t: Pick<TestContext, 'after'>, files: Record<str
     signal: controller.signal,
     maxOutputChars: 20_000,
     outputFolder: join(root, 'output'),
+    mediaFolder: join(root, 'media'),
     mask: (text) => text.replaceAll(KEY, '[masked key]'),
     showDiff: (_path, patch) => seen.patches.push(patch),
     showProgress: (tail) => seen.progress.push(tail),
@@ -50,7 +51,7 @@ export function createWorkbench(t: Pick<TestContext, 'after'>, files: Record<str
     const tool = builtinTools.find((candidate) => candidate.name === name)!;
     try {
       const outcome = await tool.run(parseArguments(tool, args), context);
-      return typeof outcome === 'string' ? { output: outcome, error: '' } : outcome;
+      return typeof outcome === 'string' ? { output: outcome, error: '' } : { ...outcome, error: outcome.error ?? '' };
     } catch (error) {
       return { output: '', error: (error as Error).message };
     }

@@ -14,6 +14,7 @@ import { createProsePrinter } from './prose.ts';
 
 export interface HeadlessOptions {
   prompt: string;
+  attachments: string[];
   mode?: Mode;
   provider?: string;
   resume?: string;
@@ -52,7 +53,7 @@ class HeadlessTurn {
   }
 
   async run({ daemon, workdir, flags }: Invocation): Promise<number> {
-    const { prompt: text, mode, provider, resume } = this.options;
+    const { prompt: text, attachments, mode, provider, resume } = this.options;
     const { timeoutSeconds } = this.options;
     const deadline = timeoutSeconds ? AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000)) : undefined;
     const [client, input] = await Promise.all([daemon(), flags.isOn('stdin') ? readPipedInput(deadline) : undefined]);
@@ -66,7 +67,7 @@ class HeadlessTurn {
 
     if (deadline?.aborted) return this.exitCode('timeout');
     this.stopOnTimeoutOrSignal(client, sessionId, deadline);
-    const reason = await followTurn(client, { sessionId, text, input }, (event) => {
+    const reason = await followTurn(client, { sessionId, text, input, attachments }, (event) => {
       this.sessionId = sessionId;
       this.print(event);
       this.react(client, event);

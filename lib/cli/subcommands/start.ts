@@ -11,6 +11,7 @@ export const start: Subcommand = {
   summary: 'open the terminal UI, or with -c run one turn',
   options: {
     '-c, --prompt <text>': 'run one headless turn and exit; piped input joins the prompt',
+    '--attach <path>': 'with -c: send an image, PDF or text file along; repeatable',
     '--mode <mode>': 'plan, accept or auto',
     '--provider <vendor>': 'vendor, vendor:model or profile for this session',
     '--resume <id>': 'continue a saved session instead of opening a new one',
@@ -30,13 +31,13 @@ export const start: Subcommand = {
     };
     const timeoutSeconds = timeoutOf(flags);
     const prompt = flags.text('prompt');
+    const attachments = flags.paths('attach');
     if (prompt !== undefined) {
       const { runHeadless } = await import('../headless/run.ts');
-      return runHeadless(invocation, { ...session, prompt, timeoutSeconds });
+      return runHeadless(invocation, { ...session, prompt, attachments, timeoutSeconds });
     }
-    if (flags.isOn('json') || timeoutSeconds !== undefined) {
-      throw usageProblem(`${flags.isOn('json') ? '--json' : '--timeout'} needs a prompt. Add -c "…".`);
-    }
+    const stray = flags.isOn('json') ? 'json' : ['timeout', 'attach'].find((name) => flags.text(name) !== undefined);
+    if (stray) throw usageProblem(`--${stray} needs a prompt. Add -c "…".`);
     if (!statSync(workdir, { throwIfNoEntry: false })?.isDirectory()) {
       throw usageProblem(`${workdir} is not a directory. Create it, or choose another with --cwd.`);
     }

@@ -48,10 +48,12 @@ function backoff(attempt: number): number {
   return Math.round(Math.min(FIRST_DELAY_MS * 2 ** (attempt - 1), MAX_BACKOFF_MS) * (0.75 + Math.random() / 2));
 }
 
-function giveUp({ fault, message, retryAfterMs = 0 }: ProviderError, attempts: number): SnowpeaError {
+function giveUp(cause: ProviderError, attempts: number): SnowpeaError {
+  const { fault, message, retryAfterMs = 0 } = cause;
   const wait = retryAfterMs > MAX_REQUESTED_WAIT_MS ? ` Try again in ${Math.ceil(retryAfterMs / 60_000)} minutes.` : '';
   return new SnowpeaError(
     fault === 'overflow' ? 'context_overflow' : 'provider_error',
     `${message}${wait}${attempts > 1 ? ` (${attempts} attempts)` : ''}`,
+    { cause },
   );
 }

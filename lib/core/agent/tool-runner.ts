@@ -107,7 +107,7 @@ export async function runTool(
   callId: string,
   signal: AbortSignal,
 ): Promise<ToolResult> {
-  const { backend, workdir, resolve, workspace, outputFolder, log } = session;
+  const { backend, workdir, resolve, workspace, outputFolder, mediaFolder, log } = session;
   let outcome: ToolOutcome;
   try {
     outcome = await tool.run(args, {
@@ -116,6 +116,7 @@ export async function runTool(
       resolve,
       workspace,
       outputFolder,
+      mediaFolder,
       signal,
       settings: session.settings(),
       env: session.env,
@@ -130,7 +131,6 @@ export async function runTool(
     outcome = { output: '', error: signal.aborted ? 'Interrupted.' : describeFailure(error).message };
   }
   const { name } = tool;
-  return typeof outcome === 'string'
-    ? { callId, name, ok: true, output: outcome, error: null }
-    : { callId, name, ok: false, output: outcome.output, error: outcome.error };
+  if (typeof outcome === 'string') return { callId, name, ok: true, output: outcome, error: null };
+  return { callId, name, ok: outcome.error === null, ...outcome };
 }

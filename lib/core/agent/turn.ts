@@ -1,7 +1,7 @@
 import { SnowpeaError } from '../../protocol/errors.ts';
 import type { TurnEnd } from '../../protocol/events.ts';
 import { mcpToolsFor } from '../extensions/mcp/turn-tools.ts';
-import type { Endpoint, Reply, ReplyCall } from '../providers/provider.ts';
+import type { Endpoint, Message, Reply, ReplyCall } from '../providers/provider.ts';
 import { contextUse, priced } from '../session/context.ts';
 import type { Entry } from '../session/event-log.ts';
 import type { Session } from '../session/session.ts';
@@ -41,10 +41,12 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
 
   for (let round = 0; round < maxRounds; round++) {
     signal.throwIfAborted();
-    const reply = await keeper.send(() => {
+    const reply = await keeper.send(async () => {
       if (session.mode === 'plan' || conversation.noteOn('mode')) session.tell('mode', modeNote(session.mode));
-      const request = { ...prefix, effort: session.state.effort ?? undefined, messages: conversation.messages() };
-      return requestReply(session, endpoint, request, signal);
+      const ask = (messages: Message[]): Promise<Reply> =>
+        requestReply(session, endpoint, { ...prefix, effort: session.state.effort ?? undefined, messages }, signal);
+      if (!conversation.hadMedia) return ask(conversation.messages());
+      return (await import('../attachments/send-media.ts')).sendWithMedia(session, endpoint, ask);
     });
     const calls = recordReply(session, endpoint, reply);
     session.log.record('context', await contextUse(session, endpoint, reply.usage));

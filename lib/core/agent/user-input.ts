@@ -24,7 +24,10 @@ export async function attachMentions(session: Session, prompt: string, signal: A
     if (!call) continue;
     session.log.record('tool.call', call);
     for (const { result } of await runCalls(session, builtinTools, [call], signal)) {
-      session.log.record('note', { text: note(`The user attached ${call.args.path}:\n${toolMessage(result).text}`) });
+      session.log.record('note', {
+        text: note(`The user attached ${call.args.path}:\n${toolMessage(result).text}`),
+        media: result.media,
+      });
     }
   }
 }

@@ -3,6 +3,7 @@ import type { Endpoint, Reply } from '../providers/provider.ts';
 import { windowOf } from '../session/context.ts';
 import type { Session } from '../session/session.ts';
 import { type Step, shortened, stepTokens } from '../session/steps.ts';
+import { BYTES_PER_TOKEN } from '../session/token-estimate.ts';
 import { compact } from './compaction.ts';
 
 /** Shortening starts a new prefix and so a cold cache; going well below the limit makes it rare. */
@@ -93,6 +94,7 @@ export class WindowKeeper {
     const newest = state.conversation.steps.findLast((step) => saving(step, STUB_CHARS) > 0);
     if (!newest) return false;
 
+    const attached = this.attachedTokens();
     let excess = state.predictTokens() - limit * SHORTEN_TO_SHARE;
     let through: number | undefined;
     for (const step of state.conversation.steps) {
@@ -106,10 +108,22 @@ export class WindowKeeper {
     const over = state.predictTokens() - limit;
     if (over > 0) {
       let maxChars = STUB_CHARS;
-      while (saving(newest, maxChars * 2) >= over) maxChars *= 2;
+      // An image's saving is the same at any length, so the step's own size is the bound.
+      const whole = stepTokens(newest) * BYTES_PER_TOKEN;
+      while (maxChars < whole && saving(newest, maxChars * 2) >= over) maxChars *= 2;
       log.record('history.shortened', { through: newest.seq, maxChars });
     }
+    if (!this.answered && this.attachedTokens() < attached) {
+      const message = `What you attached is too large for ${this.endpoint.model}, which gets only a part of it.`;
+      log.broadcast('notice', { message });
+    }
     return state.conversation.estimateTokens() < before;
+  }
+
+  /** Before the first answer, all that follows the prompt came with it. */
+  private attachedTokens(): number {
+    const { steps } = this.session.state.conversation;
+    return steps.reduce((sum, step) => sum + (step.seq > this.turnStart ? stepTokens(step) : 0), 0);
   }
 
   private giveUp(): SnowpeaError {

@@ -1,13 +1,14 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { basename } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { systemCode } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/home.ts';
 import type { ProcessExit, ProcessRequest, RunningProcess } from './backend.ts';
 import { openPipe } from './local-pipe.ts';
+import { onPath } from './on-path.ts';
 import { type Descendant, findDescendants, MARKER_VARIABLE } from './process-tree.ts';
 
 /** How long a process has to leave after each signal. */
@@ -57,12 +58,8 @@ export async function startProcess(
   return control(child, child.pid, pipe?.reader ?? (child.stdout as Readable), marker);
 }
 
-/** Relative PATH entries are skipped: they would let a project supply its own `git`. */
 function findProgram(name: string, env: Environment): string | undefined {
-  if (name.includes('/')) return name;
-  const folders = [...(env.PATH ?? '').split(delimiter).filter(isAbsolute), '/usr/bin', '/bin'];
-  const folder = folders.find((candidate) => existsSync(join(candidate, name)));
-  return folder && join(folder, name);
+  return basename(name) === name ? (onPath(name, env) ?? onPath(name, { PATH: '/usr/bin:/bin' })) : name;
 }
 
 function explainFailure(error: unknown, cwd: string): string {

@@ -36,6 +36,17 @@ export async function contextWindow(
   return (await Promise.race([answer, deadline]).catch(() => undefined))?.window ?? null;
 }
 
+/** A model that nothing is known of is taken not to see. */
+export async function canSee(endpoint: Endpoint): Promise<boolean> {
+  if (!vendorNamed(endpoint.provider).selfHosted) return modelFacts(endpoint.provider, endpoint.model)?.vision ?? false;
+  // The request itself reports a server that cannot be reached.
+  const answer = (await import('./local-server.ts')).localModel(endpoint);
+  return answer.then(
+    (model) => model?.vision ?? false,
+    () => true,
+  );
+}
+
 interface Listing {
   data: { id?: string }[];
   /** Gemini's models have a `name`, those of a ChatGPT plan a `slug`. */

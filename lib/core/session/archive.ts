@@ -7,21 +7,25 @@ import { SessionState } from './session-state.ts';
 
 const SESSION_ID = /^s-[0-9a-z]+$/;
 const INDEX_FORMAT = 1;
+/** The folders of the home in which a session has a folder of its own. The log goes last, so a delete can be redone. */
+const AREAS = ['attachments', 'audio', 'tmp', 'sessions'] as const;
 
 /** The saved sessions. Listing reads an index of summaries, which is rebuilt from the logs wherever it has gaps. */
 export class SessionArchive {
+  private readonly home: string;
   private readonly root: string;
   private readonly indexPath: string;
   private readonly summaries = new Map<string, SessionSummary>();
   private loading: Promise<void> | undefined;
 
   constructor(home: string) {
+    this.home = home;
     this.root = join(home, 'sessions');
     this.indexPath = join(this.root, 'index.jsonl');
   }
 
-  folderOf(id: string): string {
-    return join(this.root, id);
+  folderOf(id: string, area: (typeof AREAS)[number] = 'sessions'): string {
+    return join(this.home, area, id);
   }
 
   logOf(id: string): string {
@@ -55,7 +59,7 @@ export class SessionArchive {
     await this.list();
     const deleted = ids.filter((id) => this.has(id) && !isLive(id));
     for (const id of deleted) {
-      rmSync(this.folderOf(id), { recursive: true, force: true });
+      for (const area of AREAS) rmSync(this.folderOf(id, area), { recursive: true, force: true });
       this.summaries.delete(id);
     }
     // The index holds their last prompts.

@@ -1,7 +1,9 @@
+import type { StoredMedia } from '../../protocol/attachments.ts';
 import type { StoredPayloads } from '../../protocol/events.ts';
 import type { Message, ToolCall } from '../providers/provider.ts';
 import type { LogRecord, PrivatePayloads } from './records.ts';
 import {
+  type KeptMedia,
   type MessageOf,
   messagesOf,
   type ReplyStep,
@@ -9,6 +11,8 @@ import {
   shortened,
   stepTokens,
   type UserStep,
+  withoutMedia,
+  withoutReplay,
 } from './steps.ts';
 import { textTokens } from './token-estimate.ts';
 
@@ -16,6 +20,8 @@ import { textTokens } from './token-estimate.ts';
 export class Conversation {
   prefix: PrivatePayloads['prefix.set'] | undefined;
   steps: Step[] = [];
+  /** Whether it has ever held an image or a PDF. */
+  hadMedia = false;
   private topics = new Map<string, string>();
   private callIds = new Set<string>();
   private lastReply: ReplyStep | undefined;
@@ -33,7 +39,11 @@ export class Conversation {
         if (record.payload.command === undefined) this.addUserText(record.payload.prompt, { seq, origin: 'prompt' });
         break;
       case 'note':
-        this.addUserText(record.payload.text, { seq, origin: 'note', topic: record.payload.topic });
+        this.addUserText(
+          record.payload.text,
+          { seq, origin: 'note', topic: record.payload.topic },
+          record.payload.media,
+        );
         break;
       case 'reply':
         this.lastReply = {
@@ -57,7 +67,10 @@ export class Conversation {
         break;
       case 'tool.result':
         if (this.callIds.has(record.payload.callId))
-          this.lastReply?.results.set(record.payload.callId, toolMessage(record.payload));
+          this.lastReply?.results.set(record.payload.callId, {
+            ...toolMessage(record.payload),
+            ...this.kept(seq, record.payload.media),
+          });
         break;
       case 'prefix.set':
         this.prefix = record.payload;
@@ -74,6 +87,9 @@ export class Conversation {
         this.rewrite(this.steps.map((step) => (step.seq <= through ? shortened(step, maxChars) : step)));
         break;
       }
+      case 'history.mediaDropped':
+        this.rewrite(this.steps.map((step) => withoutMedia(step, record.payload.seqs)));
+        break;
       case 'history.withdrawn':
         this.rewrite(this.steps.filter((step) => step.seq < record.payload.from));
         break;
@@ -112,17 +128,20 @@ export class Conversation {
     return this.topics.get(topic);
   }
 
-  private addUserText(text: string, step: Omit<UserStep, 'user'>): void {
+  private addUserText(text: string, step: Omit<UserStep, 'user'>, media?: StoredMedia): void {
     if (!text.trim()) return;
-    this.steps.push({ ...step, user: { role: 'user', text: text.toWellFormed() } });
+    this.steps.push({ ...step, user: { role: 'user', text: text.toWellFormed(), ...this.kept(step.seq, media) } });
     if (step.topic) this.topics.set(step.topic, text);
   }
 
-  /** Signed reasoning is bound to everything before it, so none survives a change to the history. */
+  private kept(seq: number, media: StoredMedia | undefined): { media?: KeptMedia[] } {
+    if (!media) return {};
+    this.hadMedia = true;
+    return { media: [{ ...media, seq, base64: '' }] };
+  }
+
   private rewrite(steps: Step[]): void {
-    this.steps = steps.map((step) =>
-      'reply' in step && step.reply.replay ? { ...step, reply: { ...step.reply, replay: undefined } } : step,
-    );
+    this.steps = steps.map(withoutReplay);
     this.topics = new Map(
       steps.flatMap((step) => ('user' in step && step.topic ? [[step.topic, step.user.text]] : [])),
     );

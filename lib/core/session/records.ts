@@ -1,3 +1,4 @@
+import type { StoredMedia } from '../../protocol/attachments.ts';
 import type { EventOf, StoredPayloads } from '../../protocol/events.ts';
 import type { Mode } from '../../protocol/modes.ts';
 import type { SessionSummary } from '../../protocol/sessions.ts';
@@ -17,13 +18,15 @@ export interface PrivatePayloads {
   'prefix.set': { system: string; tools: string[]; toolTokens: number };
   'effort.set': { effort: Effort | null };
   /** Text for the model that the user did not type. A later note on the same `topic` supersedes it. */
-  note: { text: string; topic?: string };
+  note: { text: string; topic?: string; media?: StoredMedia };
   /** Opens one reply of the model: its `message.done` and `tool.call` records follow at once. */
   reply: { replay?: Replay };
   /** The steps before record `keepFrom` give way to the summary. */
   'history.summarised': { summary: string; keepFrom: number };
   /** Results, attachments and arguments up to record `through` are cut to `maxChars` each. */
   'history.shortened': { through: number; maxChars: number };
+  /** The images and PDFs of these records give way to their names. */
+  'history.mediaDropped': { seqs: number[] };
   /** The steps from record `from` on are dropped: a prompt that could not be sent. */
   'history.withdrawn': { from: number };
   /** The user has been told of this many damaged stretches. */
@@ -41,6 +44,7 @@ const PRIVATE_KINDS: Record<keyof PrivatePayloads, true> = {
   'effort.set': true,
   'history.summarised': true,
   'history.shortened': true,
+  'history.mediaDropped': true,
   'history.withdrawn': true,
   'log.damaged': true,
 };

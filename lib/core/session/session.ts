@@ -36,6 +36,7 @@ export class Session {
   readonly workdir: string;
   readonly home: string;
   readonly outputFolder: string;
+  readonly mediaFolder: string;
   readonly log: EventLog;
   readonly turns: TurnQueue;
   readonly backend: Backend;
@@ -57,6 +58,7 @@ export class Session {
     this.env = env;
     this.home = core.home;
     this.outputFolder = join(core.archive.folderOf(this.id), 'output');
+    this.mediaFolder = core.archive.folderOf(this.id, 'attachments');
     this.log = new EventLog(core.archive.logOf(this.id), state);
     this.turns = new TurnQueue(this.log, () => onTurnEdge(this));
     this.backend = createLocalBackend(() => this.env);

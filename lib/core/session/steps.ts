@@ -1,4 +1,5 @@
-import type { Message } from '../providers/provider.ts';
+import type { StoredMedia } from '../../protocol/attachments.ts';
+import type { Media, Message } from '../providers/provider.ts';
 import { head, tail } from '../tools/bounds.ts';
 import { messageTokens } from './token-estimate.ts';
 
@@ -21,6 +22,9 @@ export interface ReplyStep {
   results: Map<string, MessageOf<'tool'>>;
 }
 
+/** Media in a history. `base64` is empty until a request first needs it; `seq` is the record that brought it. */
+export type KeptMedia = Media & StoredMedia & { seq: number };
+
 export const LOST_RESULT = 'Interrupted: this call may or may not have run. Check before repeating it.';
 
 /** Every call gets exactly one result, and an empty reply gives no message. */
@@ -37,6 +41,25 @@ export function messagesOf(step: Step): Message[] {
 export const stepTokens = (step: Step): number =>
   messagesOf(step).reduce((sum, message) => sum + messageTokens(message), 0);
 
+export const mediaOf = (step: Step): KeptMedia[] =>
+  ('user' in step ? [step.user] : [...step.results.values()]).flatMap(({ media = [] }) => media as KeptMedia[]);
+
+function namesOnly<Kind extends MessageOf<'user' | 'tool'>>(message: Kind): Kind {
+  const dropped = message.media?.map(({ name }) => `\n[${name} is no longer shown]`).join('') ?? '';
+  return { ...message, text: message.text + dropped, media: undefined };
+}
+
+export function withoutMedia(step: Step, seqs: number[]): Step {
+  const strip = <Kind extends MessageOf<'user' | 'tool'>>(message: Kind): Kind =>
+    message.media?.some((item) => seqs.includes((item as KeptMedia).seq)) ? namesOnly(message) : message;
+  if ('user' in step) return { ...step, user: strip(step.user) };
+  return { ...step, results: new Map([...step.results].map(([callId, result]) => [callId, strip(result)])) };
+}
+
+/** Signed reasoning is bound to everything before it, so none survives a change to the history. */
+export const withoutReplay = (step: Step): Step =>
+  'reply' in step && step.reply.replay ? { ...step, reply: { ...step.reply, replay: undefined } } : step;
+
 const CUT_MARK = '\n[… left out to save context; get it again if you need it …]\n';
 
 /** Keeps the start and the end, in at most `maxChars`. */
@@ -50,8 +73,8 @@ export function abridge(text: string, maxChars: number): string {
 /** Cuts what can be fetched again: results, attached files, long arguments. What anyone said stays whole. */
 export function shortened(step: Step, maxChars: number): Step {
   const cut = <Kind extends MessageOf<'user' | 'tool'>>(message: Kind): Kind => {
-    const dropped = message.media?.map(({ name }) => `\n[${name} is no longer shown]`).join('') ?? '';
-    return { ...message, text: abridge(message.text + dropped, maxChars), media: undefined };
+    const bare = namesOnly(message);
+    return { ...bare, text: abridge(bare.text, maxChars) };
   };
   if ('user' in step) return step.origin === 'note' && !step.topic ? { ...step, user: cut(step.user) } : step;
   const cutArgument = ([name, value]: [string, unknown]): [string, unknown] => [

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { SnowpeaError } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/home.ts';
 import { MAX_PROMPT_CHARS } from '../../protocol/limits.ts';
@@ -12,14 +13,21 @@ export interface Submission {
   text: string;
   /** Piped text. */
   input?: string;
+  /** Paths, read before the prompt is accepted. */
+  attachments?: string[];
   env: Environment;
   surface: SessionSummary['originSurface'];
 }
 
-/** Decides what a line from the user is (a command, a shell line or a prompt), and returns its turn's id. */
-export function submit(session: Session, { text, input, env, surface }: Submission): string {
+/** Decides what a line from the user is (a command, a shell line or a prompt), and starts or queues its turn. */
+export async function submit(
+  session: Session,
+  { text, input, attachments = [], env, surface }: Submission,
+): Promise<{ turnId: string; attached: boolean }> {
   const typed = text.trim();
-  const prompt = [typed && text, input?.trim() && input].filter(Boolean).join('\n\n');
+  const prompt =
+    [typed && text, input?.trim() && input].filter(Boolean).join('\n\n') ||
+    attachments.map((path) => basename(path)).join(', ');
   if (!prompt) throw new SnowpeaError('invalid_params', 'The prompt is empty. Say what you want done.');
   if (prompt.length > MAX_PROMPT_CHARS) {
     throw new SnowpeaError('invalid_params', 'The prompt is over 16 MB. Save it to a file and name the file instead.');
@@ -44,17 +52,22 @@ export function submit(session: Session, { text, input, env, surface }: Submissi
       prepare: command.queued ? prepare : undefined,
       run,
     };
-    return session.turns.submit(work, !command.queued);
+    return { turnId: session.turns.submit(work, !command.queued), attached: false };
   }
 
   // Only at a keyboard: a script's prompt is often someone else's text, and `![screenshot](…)` is no command.
   if (surface === 'tui' && /^!\s*\S/.test(typed)) {
     const run = (signal: AbortSignal): Promise<'complete'> => runUserShell(session, typed.slice(1).trim(), signal);
-    return session.turns.submit({ prompt: typed, command: '!', prepare, run });
+    return { turnId: session.turns.submit({ prompt: typed, command: '!', prepare, run }), attached: false };
   }
 
-  return session.turns.submit({
+  const captured =
+    attachments.length > 0
+      ? await (await import('../attachments/capture.ts')).capture(session, attachments)
+      : undefined;
+  const turnId = session.turns.submit({
     prompt,
+    attachments: captured?.files,
     prepare,
     async run(signal) {
       const endpoint = session.endpoint();
@@ -62,8 +75,10 @@ export function submit(session: Session, { text, input, env, surface }: Submissi
         const expanded = await command.expand(args, { session, signal });
         session.log.record('note', { topic: `command:${command.name}`, text: expanded });
       }
+      captured?.deliver();
       await attachMentions(session, typed, signal);
       return runModelTurn(session, endpoint, signal);
     },
   });
+  return { turnId, attached: captured !== undefined };
 }

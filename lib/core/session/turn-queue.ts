@@ -1,3 +1,4 @@
+import type { AttachedFile } from '../../protocol/attachments.ts';
 import { describeFailure, SnowpeaError } from '../../protocol/errors.ts';
 import type { SessionEvent, TurnEnd } from '../../protocol/events.ts';
 import { newId } from '../store/ids.ts';
@@ -6,6 +7,7 @@ import type { EventLog } from './event-log.ts';
 export interface Work {
   prompt: string;
   command?: string;
+  attachments?: AttachedFile[];
   /** Runs just before the turn is recorded, so that its keys are masked in the prompt too. */
   prepare?(): void;
   run(signal: AbortSignal): Promise<TurnEnd>;
@@ -65,8 +67,8 @@ export class TurnQueue {
     const queued = waiting.length;
     const events = [...stored];
     if (current && !stored.some(({ kind, payload }) => kind === 'turn.started' && payload.turnId === current.turnId)) {
-      const { turnId, prompt, command } = current;
-      events.unshift(log.restate('turn.started', { turnId, prompt, queued, command }));
+      const { turnId, prompt, command, attachments } = current;
+      events.unshift(log.restate('turn.started', { turnId, prompt, queued, command, attachments }));
     }
     for (const [index, { turnId, prompt }] of waiting.entries()) {
       events.push(log.restate('turn.queued', { turnId, position: index + 1, queued, prompt }));
@@ -108,11 +110,11 @@ export class TurnQueue {
   }
 
   private async run(turn: Turn): Promise<TurnEnd> {
-    const { turnId, prompt, command } = turn;
+    const { turnId, prompt, command, attachments } = turn;
     const { signal } = turn.controller;
     try {
       turn.prepare?.();
-      this.log.record('turn.started', { turnId, prompt, queued: this.waiting.length, command });
+      this.log.record('turn.started', { turnId, prompt, queued: this.waiting.length, command, attachments });
       const reason = await turn.run(signal);
       return signal.aborted ? (signal.reason as StopReason) : reason;
     } catch (error) {

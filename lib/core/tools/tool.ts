@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import type { StoredMedia } from '../../protocol/attachments.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/home.ts';
 import type { PermissionClass } from '../../protocol/modes.ts';
@@ -28,6 +29,8 @@ export interface ToolContext {
   maxOutputChars: number;
   /** A private folder, deleted with the session and readable without asking, for output too long to return. */
   outputFolder: string;
+  /** Where images and PDFs for the model are kept. */
+  mediaFolder: string;
   /** Hides configured keys. Results are masked anyway; call it before cutting or saving text. */
   mask(text: string): string;
   /** Whether the gate would pass further effects of this call without a question. */
@@ -40,7 +43,8 @@ export interface ToolContext {
 }
 
 /** Text alone is a success. A tool may also fail by throwing; the model then reads the message. */
-export type ToolOutcome = string | { output: string; error: string };
+export type ToolOutcome =
+  string | { output: string; error: string } | { output: string; error: null; media: StoredMedia };
 
 export interface Tool<Args = unknown> {
   name: string;

@@ -39,17 +39,19 @@ export const sessionHandlers = {
     return null;
   },
 
-  'session.prompt'({ sessionId, text, input }, { client }) {
+  'session.prompt'({ sessionId, ...prompt }, { client }) {
     const { session, surface, turnIds } = client.attachment(sessionId);
-    const turnId = submit(session, { text, input, env: client.env, surface });
-    turnIds.add(turnId);
-    return { turnId };
+    return client.inOrder(async () => {
+      const accepted = await submit(session, { ...prompt, env: client.env, surface });
+      turnIds.add(accepted.turnId);
+      return accepted;
+    });
   },
 
   'session.interrupt'({ sessionId, reason = 'interrupted' }, { client }) {
     const { session, surface, turnIds } = client.attachment(sessionId);
     // A script that shares a session with a terminal stops only its own turn.
-    void session.turns.stop(reason, surface === 'headless' ? turnIds : undefined);
+    void client.inOrder(() => void session.turns.stop(reason, surface === 'headless' ? turnIds : undefined));
     return null;
   },
 

@@ -1,6 +1,7 @@
+import { mediaType } from '../../attachments/file-type.ts';
 import { contentBudget, formatSize, head } from '../bounds.ts';
 import { locate } from '../paths.ts';
-import type { ToolContext } from '../tool.ts';
+import type { ToolContext, ToolOutcome } from '../tool.ts';
 import { binaryFileError, encodingOf, MAX_WHOLE_FILE_BYTES, requireFile, startHash } from './text-file.ts';
 
 const DEFAULT_LINES = 2000;
@@ -14,7 +15,7 @@ interface ReadArguments {
   limit?: number;
 }
 
-export async function readFile(args: ReadArguments, context: ToolContext): Promise<string> {
+export async function readFile(args: ReadArguments, context: ToolContext): Promise<ToolOutcome> {
   const file = await locate(args.path, context);
   requireFile(file);
   const first = args.offset || 1;
@@ -26,6 +27,8 @@ export async function readFile(args: ReadArguments, context: ToolContext): Promi
   for await (const chunk of context.backend.readStream(file.path) as AsyncIterable<Buffer>) {
     context.signal.throwIfAborted();
     if (!decoder) {
+      const media = mediaType(chunk);
+      if (media) return (await import('../../attachments/show-file.ts')).showFile(file, media, context);
       const encoding = encodingOf(chunk);
       if (!encoding) throw binaryFileError(file);
       decoder = new TextDecoder(encoding);

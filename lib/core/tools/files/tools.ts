@@ -10,7 +10,7 @@ export const fileTools: Tool[] = [
     category: 'file',
     permission: 'read',
     description:
-      'Read a text file. Each line starts with its number and a tab, which are not part of the file. ' +
+      'Read a text file, or look at an image or PDF. Each line starts with its number and a tab, which are not part of the file. ' +
       'Long files come in pages: offset is the first line, limit the number of lines.',
     parameters: z.object({
       path: requiredText,
