@@ -14,6 +14,7 @@ const LIBRARIES = [
   'diff',
   'htmlparser2',
   'jose',
+  'js-yaml',
   'marked',
   'picomatch',
   'proper-lockfile',

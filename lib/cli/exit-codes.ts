@@ -6,6 +6,8 @@ export const EXIT_FOR_ERROR: Record<ErrorCode, number> = {
   mode_denied: EXIT.denied,
   approval_denied: EXIT.denied,
   approval_timeout: EXIT.denied,
+  hook_denied: EXIT.denied,
+  skill_denied: EXIT.denied,
   tool_inactive: EXIT.usage,
   not_found: EXIT.usage,
   invalid_params: EXIT.usage,

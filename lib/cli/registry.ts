@@ -8,6 +8,7 @@ import { providerCommands } from './subcommands/providers.ts';
 import { searchTest } from './subcommands/search.ts';
 import { sessionCommands } from './subcommands/sessions.ts';
 import { setup } from './subcommands/setup.ts';
+import { skillCommands } from './subcommands/skills.ts';
 import { start } from './subcommands/start.ts';
 import { trust } from './subcommands/trust.ts';
 
@@ -21,6 +22,7 @@ export const subcommands: Subcommand[] = [
   ...catalogCommands,
   searchTest,
   ...mcpCommands,
+  ...skillCommands,
   ...sessionCommands,
   ...daemonCommands,
 ];

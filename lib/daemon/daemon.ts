@@ -9,11 +9,13 @@ import { projectHandlers } from './handlers/project.ts';
 import { providerHandlers } from './handlers/providers.ts';
 import { searchHandlers } from './handlers/search.ts';
 import { sessionHandlers } from './handlers/sessions.ts';
+import { skillHandlers } from './handlers/skills.ts';
 import { IdleTimer } from './idle-timer.ts';
 
 const handlers: Handlers = {
   ...lifecycleHandlers,
   ...sessionHandlers,
+  ...skillHandlers,
   ...attachmentHandlers,
   ...projectHandlers,
   ...mcpHandlers,

@@ -7,8 +7,10 @@ import { lifecycleMethods } from './lifecycle.ts';
 import { mcpMethods } from './mcp.ts';
 import { projectMethods } from './project.ts';
 import { providerMethods } from './providers.ts';
+import { questionMethods } from './questions.ts';
 import { searchMethods } from './search.ts';
 import { sessionMethods } from './sessions.ts';
+import { skillMethods } from './skills.ts';
 
 /** Every method. Clients import only the types, which keeps the schema library out of their start-up. */
 export const methods = {
@@ -16,6 +18,8 @@ export const methods = {
   ...sessionMethods,
   ...approvalMethods,
   ...attachmentMethods,
+  ...questionMethods,
+  ...skillMethods,
   ...catalogMethods,
   ...projectMethods,
   ...mcpMethods,

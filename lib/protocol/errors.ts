@@ -2,6 +2,9 @@ export type ErrorCode =
   | 'mode_denied'
   | 'approval_denied'
   | 'approval_timeout'
+  | 'hook_denied'
+  /** Outside the `allowed-tools` of a skill in use. */
+  | 'skill_denied'
   | 'tool_inactive'
   | 'not_found'
   | 'invalid_params'

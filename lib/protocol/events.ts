@@ -2,6 +2,7 @@ import type { ApprovalRequest } from './approvals.ts';
 import type { AttachedFile, StoredMedia } from './attachments.ts';
 import type { Failure } from './errors.ts';
 import type { Mode } from './modes.ts';
+import type { Question } from './questions.ts';
 
 export type TurnEnd = 'complete' | 'interrupted' | 'error' | 'denied' | 'timeout';
 
@@ -77,6 +78,8 @@ export interface LivePayloads {
   'turn.dequeued': { turnId: string; reason: 'started' | 'dropped'; queued: number };
   'approval.requested': ApprovalRequest;
   'approval.resolved': { requestId: string; allowed: boolean };
+  'question.asked': Question;
+  'question.resolved': { questionId: string };
   /** How many of the session's background commands are running. */
   'processes.changed': { running: number };
   notice: { message: string };

@@ -3,6 +3,7 @@ import type { ApprovalRequest } from './approvals.ts';
 import type { ContextUse, ModelChoice, SessionEvent, Usage } from './events.ts';
 import { returns } from './method.ts';
 import { MODES, type Mode } from './modes.ts';
+import type { Question } from './questions.ts';
 
 export interface SessionSummary {
   sessionId: string;
@@ -39,6 +40,7 @@ export interface OpenedSession {
   /** True when `events` leaves out the start of a long session. */
   truncated: boolean;
   pendingApprovals: ApprovalRequest[];
+  pendingQuestions: Question[];
 }
 
 const session = { sessionId: z.string() };

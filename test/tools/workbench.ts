@@ -34,6 +34,7 @@ export function createWorkbench(t: Pick<TestContext, 'after'>, files: Record<str
     mediaFolder: join(root, 'media'),
     mask: (text) => text.replaceAll(KEY, '[masked key]'),
     showDiff: (_path, patch) => seen.patches.push(patch),
+    session: undefined as never,
     showProgress: (tail) => seen.progress.push(tail),
   };
   t.after(async () => {

@@ -40,6 +40,7 @@ export async function compact(
   const older = steps.slice(0, cut);
   if (older.every((step) => 'user' in step && step.origin === 'summary')) return undefined;
 
+  await session.hooks.beforeCompact(auto, instructions, signal);
   if (auto) log.broadcast('notice', { message: 'The context is nearly full; compacting the conversation…' });
   const before = state.predictTokens();
   const maxTokens = Math.min(session.settings().agent.max_tokens, Math.ceil(window * SUMMARY_SHARE));
@@ -74,6 +75,7 @@ export async function compact(
     ['compaction', result],
     ['context', context],
   ]);
+  await session.hooks.afterCompact(signal);
   return result;
 }
 

@@ -1,5 +1,6 @@
 import { describeFailure, type Failure, SnowpeaError } from '../../protocol/errors.ts';
 import type { StoredPayloads } from '../../protocol/events.ts';
+import type { GateRequest } from '../permissions/gate.ts';
 import type { ReplyCall, ToolCall } from '../providers/provider.ts';
 import type { Session } from '../session/session.ts';
 import { parseArguments } from '../tools/schema.ts';
@@ -15,6 +16,9 @@ export interface CallOutcome {
   ran?: { tool: Tool; effects: Effect[] };
 }
 
+/** With a `question`, the user is asked whatever the mode and the rules allow. */
+type Call = ReplyCall & { question?: string };
+
 const MAX_PARALLEL_READS = 8;
 const NOT_RUN = 'Not run: the turn was stopped first.';
 
@@ -22,7 +26,7 @@ const NOT_RUN = 'Not run: the turn was stopped first.';
 export async function runCalls(
   session: Session,
   tools: Tool[],
-  calls: ReplyCall[],
+  calls: Call[],
   signal: AbortSignal,
 ): Promise<CallOutcome[]> {
   const outcomes: CallOutcome[] = [];
@@ -40,10 +44,11 @@ export async function runCalls(
       const admission = await admit(session, call, tool ?? tools, signal);
       if ('result' in admission) finish(admission);
       else {
-        const { tool, args, effects } = admission;
-        const done = runTool(session, tool, args, call.callId, signal).then((result) =>
-          finish({ call, result: { ...result, name: call.name }, ran: { tool, effects } }),
-        );
+        const { tool, args, request } = admission;
+        const done = runTool(session, tool, args, call.callId, signal).then((result) => {
+          finish({ call, result: { ...result, name: call.name }, ran: { tool, effects: request.effects } });
+          return session.hooks.afterTool({ ...request, callId: call.callId }, result, signal);
+        });
         done.catch(() => {});
         running.add(done);
         if (!parallel) await drain(running);
@@ -64,10 +69,10 @@ async function drain(running: Set<Promise<void>>): Promise<void> {
 /** Checks a call's name, arguments and permission. `found` is its tool, or all tools when it names none of them. */
 async function admit(
   session: Session,
-  call: ReplyCall,
+  call: Call,
   found: Tool | Tool[],
   signal: AbortSignal,
-): Promise<CallOutcome | { tool: Tool; args: unknown; effects: Effect[] }> {
+): Promise<CallOutcome | { tool: Tool; args: unknown; request: GateRequest }> {
   let denial: Failure | undefined;
   try {
     signal.throwIfAborted();
@@ -78,21 +83,28 @@ async function admit(
         `There is no tool ${call.name}. Use ${found.map(({ name }) => name).join(', ')}.`,
       );
     }
-    const args = parseArguments(found, call.args);
-    const meant = await found.forward?.(args, signal);
+    const examine = (given: Call['args']): { args: unknown; request: GateRequest } => {
+      const args = parseArguments(found, given);
+      return {
+        args,
+        request: { tool: found.name, permission: found.permission, args: given, effects: found.effects(args) },
+      };
+    };
+    const asked = examine(call.args);
+    const meant = await found.forward?.(asked.args, signal);
     if (meant) return { ...(await admit(session, { ...call, args: meant.args }, meant.tool, signal)), call };
-    const effects = found.effects(args);
-    denial = await session.gate.check(
-      { tool: found.name, permission: found.permission, args: call.args, effects },
-      signal,
-    );
+    const advice = await session.hooks.beforeTool({ ...asked.request, callId: call.callId }, signal);
+    const { args, request } = advice.args ? examine(advice.args) : asked;
+    const { approved, question = call.question } = advice;
+    denial = advice.denial ?? (await session.gate.check({ ...request, approved, question }, signal));
     signal.throwIfAborted();
-    if (!denial) return { tool: found, args, effects };
+    if (!denial) return { tool: found, args, request };
   } catch (error) {
     return { call, result: failedResult(call, signal.aborted ? NOT_RUN : describeFailure(error).message) };
   }
   session.log.record('error', denial);
-  return { call, result: failedResult(call, denial.message), denied: true };
+  // A hook's block is often a correction, which the model should be free to act on as often as it takes.
+  return { call, result: failedResult(call, denial.message), denied: denial.code !== 'hook_denied' };
 }
 
 function failedResult({ callId, name }: ToolCall, error: string): ToolResult {
@@ -111,6 +123,7 @@ export async function runTool(
   let outcome: ToolOutcome;
   try {
     outcome = await tool.run(args, {
+      session,
       backend,
       workdir,
       resolve,

@@ -43,6 +43,7 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
     signal.throwIfAborted();
     const reply = await keeper.send(async () => {
       if (session.mode === 'plan' || conversation.noteOn('mode')) session.tell('mode', modeNote(session.mode));
+      session.skills.tellChanges();
       const ask = (messages: Message[]): Promise<Reply> =>
         requestReply(session, endpoint, { ...prefix, effort: session.state.effort ?? undefined, messages }, signal);
       if (!conversation.hadMedia) return ask(conversation.messages());
@@ -50,7 +51,10 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
     });
     const calls = recordReply(session, endpoint, reply);
     session.log.record('context', await contextUse(session, endpoint, reply.usage));
-    if (calls.length === 0 && reply.stop !== 'pause') return conclude(session, reply, maxTokens);
+    if (calls.length === 0 && reply.stop !== 'pause') {
+      const end = conclude(session, reply, maxTokens);
+      if (!(await session.hooks.objectToStop(reply.text, signal))) return end;
+    }
 
     const outcomes = await runCalls(session, tools, calls, signal);
     for (const effect of outcomes.flatMap(({ ran }) => ran?.effects ?? [])) {
@@ -63,6 +67,7 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
     }
     denials += outcomes.filter(({ denied }) => denied).length;
     if (denials >= MAX_DENIALS) return 'denied';
+    if (session.hooks.halted) return 'complete';
 
     const repeat = guard.observe(outcomes);
     if (repeat?.times === REPEATS_TO_WARN) {
@@ -82,7 +87,9 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
 
 /** Keeps the start of every request the same, so that vendors' caches and reasoning signatures stay valid. */
 async function fixPrefix(session: Session, tools: Tool[]): Promise<string> {
-  session.systemPrompt ??= session.log.secrets.mask(systemPrompt(session.workdir, await startingInstructions(session)));
+  session.systemPrompt ??= session.log.secrets.mask(
+    systemPrompt(session.workdir, [...(await startingInstructions(session)), ...session.skills.promptSection()]),
+  );
   const prefix = { system: session.systemPrompt, tools: tools.map(({ name }) => name) };
   const previous = session.state.conversation.prefix;
   if (previous?.system !== prefix.system || previous.tools.join() !== prefix.tools.join()) {

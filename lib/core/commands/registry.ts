@@ -9,8 +9,9 @@ import { modelCommands } from './model.ts';
 import { modeCommands } from './modes.ts';
 import { permissionCommands } from './permissions.ts';
 import { sessionCommands } from './sessions.ts';
+import { learnCommand, skillCommands } from './skills.ts';
 
-const commands: Command[] = [
+const commands: (Command | PromptCommand)[] = [
   {
     name: 'help',
     summary: 'list every available command',
@@ -37,10 +38,14 @@ const commands: Command[] = [
   ...modelCommands,
   ...permissionCommands,
   ...sessionCommands,
+  learnCommand,
 ];
 
 /** Where two offer the same name, the earlier wins; a built-in command wins over all. */
-const sources: CommandSource[] = [mcpPrompts];
+const sources: CommandSource[] = [
+  skillCommands((name) => commands.some((command) => command.name === name.toLowerCase())),
+  mcpPrompts,
+];
 
 export function listCommands(place: Place): CommandListing[] {
   const listings = new Map<string, CommandListing>();

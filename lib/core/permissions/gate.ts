@@ -14,6 +14,10 @@ export interface GateRequest {
   permission: PermissionClass;
   args: Record<string, unknown>;
   effects: Effect[];
+  /** A hook has said yes. That counts as much as a rule for the tool does. */
+  approved?: boolean;
+  /** A reason to ask that no mode or rule lifts. */
+  question?: string;
 }
 
 const MATRIX: Record<Mode, Record<PermissionClass, 'allow' | 'ask' | 'deny'>> = {
@@ -51,12 +55,14 @@ export class Gate {
 
   /** Returns why the call must not run; nothing when it may. Throws if `signal` aborts while it asks. */
   async check(request: GateRequest, signal: AbortSignal): Promise<Failure | undefined> {
-    const denial = this.modeDenial(request);
+    const denial = this.modeDenial(request) ?? (await this.session.skills.denial(request));
     if (denial) return denial;
-    const concerns = this.unlifted(request.tool, await this.concerns(request));
+    const concerns = this.unlifted(request, await this.concerns(request));
+    if (request.question) concerns.push({ kind: 'config', risk: 'medium', note: request.question });
     if (concerns.length === 0) return undefined;
 
     const question = this.question(request, concerns);
+    this.session.hooks.notify('permission_prompt', `snowpea needs your permission to use ${request.tool}`);
     const { decision, scope } = await this.session.approvals.ask(question, signal);
     signal.throwIfAborted();
     if (decision === 'timeout') {
@@ -73,7 +79,9 @@ export class Gate {
 
   /** Whether `check` would let the call run without asking. */
   async passes(request: GateRequest): Promise<boolean> {
-    return !this.modeDenial(request) && this.unlifted(request.tool, await this.concerns(request)).length === 0;
+    return (
+      !this.modeDenial(request) && this.unlifted({ tool: request.tool }, await this.concerns(request)).length === 0
+    );
   }
 
   private modeDenial({ tool, permission }: GateRequest): Failure | undefined {
@@ -91,7 +99,9 @@ export class Gate {
       if (effect.kind === 'fetch') {
         if (asks) concerns.push(hostConcern(effect.host));
       } else if (effect.kind !== 'shell') {
-        concerns.push(...(await pathConcerns(effect.kind, session.resolve(effect.path), session)));
+        const found = await pathConcerns(effect.kind, session.resolve(effect.path), session);
+        const skillFile = found.length > 0 && effect.kind === 'read' && (await session.skills.owns(effect.path));
+        if (!skillFile) concerns.push(...found);
       } else if (!auto || effect.command.includes('>')) {
         // In auto mode only a redirect can raise a question, so other lines need no parser.
         const { shellConcerns } = await import('./shell-concerns.ts');
@@ -106,10 +116,10 @@ export class Gate {
     return auto ? concerns.filter(({ kind }) => kind === 'config') : concerns;
   }
 
-  private unlifted(tool: string, concerns: Concern[]): Concern[] {
+  private unlifted({ tool, approved }: Pick<GateRequest, 'tool' | 'approved'>, concerns: Concern[]): Concern[] {
     if (concerns.length === 0) return concerns;
     const rules = [...this.sessionRules, ...this.session.settings().allowlist.map(ruleOf)];
-    const wholeTool = rules.some(({ target }) => target === `tool:${tool}`);
+    const wholeTool = approved || rules.some(({ target }) => target === `tool:${tool}`);
     return concerns.filter(
       ({ kind, remedy }) =>
         kind === 'secret' || kind === 'config' || !(wholeTool || rules.some((rule) => remedy?.liftedBy(rule))),

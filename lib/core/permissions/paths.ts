@@ -11,7 +11,7 @@ const CONFIG_PATHS = [
   /\/\.(git|githooks|husky|ssh)(\/|$)/,
   /\/\.(mcp\.json|envrc|gitconfig|pre-commit-config\.ya?ml)$/,
   /\/\.?lefthook(-local)?\.\w+$/,
-  /\/\.snowpea\/(settings|credentials)\.json$/,
+  /\/\.snowpea\/((settings|credentials)\.json$|hooks\/)/,
   /\/\.claude(\.json$|\/(settings(\.local)?\.json$|hooks\/))/,
   /\/\.vscode\/(tasks|settings)\.json$/,
   /\/\.(bashrc|bash_profile|bash_login|bash_logout|bash_aliases|profile|zshrc|zshenv|zprofile|zlogin)$/,

@@ -63,7 +63,7 @@ export class OpenSessions {
     this.sessions.delete(session.id);
     this.index(session);
     session.log.close();
-    const closed = session.workspace.close().finally(() => this.closing.delete(closed));
+    const closed = session.close().finally(() => this.closing.delete(closed));
     this.closing.add(closed);
     this.onChange();
   }
@@ -72,7 +72,7 @@ export class OpenSessions {
   async stopAll(): Promise<void> {
     const stops = this.all.map(async (session) => {
       await session.turns.stop('interrupted');
-      await session.workspace.close();
+      await session.close();
     });
     await Promise.allSettled([...stops, ...this.closing]);
   }

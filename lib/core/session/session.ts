@@ -3,10 +3,13 @@ import { SnowpeaError } from '../../protocol/errors.ts';
 import type { ModelChoice } from '../../protocol/events.ts';
 import { type Environment, expandTilde } from '../../protocol/home.ts';
 import type { Mode } from '../../protocol/modes.ts';
+import type { SessionSummary } from '../../protocol/sessions.ts';
 import type { Backend } from '../backends/backend.ts';
 import { createLocalBackend } from '../backends/local.ts';
 import type { Core } from '../core.ts';
+import { SessionHooks } from '../extensions/hooks/session-hooks.ts';
 import { serverSecrets } from '../extensions/mcp/secret-values.ts';
+import { SessionSkills } from '../extensions/skills/session-skills.ts';
 import { Allowlist } from '../permissions/allowlist.ts';
 import { Approvals } from '../permissions/approvals.ts';
 import { Gate } from '../permissions/gate.ts';
@@ -16,6 +19,7 @@ import type { Settings } from '../settings/schema.ts';
 import { Workspace } from '../tools/workspace.ts';
 import { searchKeys } from '../web/search/providers.ts';
 import { EventLog } from './event-log.ts';
+import { Questions } from './questions.ts';
 import type { SessionState } from './session-state.ts';
 import { TurnQueue } from './turn-queue.ts';
 
@@ -44,11 +48,17 @@ export class Session {
   readonly approvals: Approvals;
   readonly allowlist: Allowlist;
   readonly gate: Gate;
+  readonly questions: Questions;
+  readonly skills: SessionSkills;
+  readonly hooks: SessionHooks;
+  /** Of the client whose turn runs. */
+  surface: SessionSummary['originSurface'] = 'headless';
   /** The environment of the client whose turn runs. Held in memory only. */
   env: Environment;
   /** Built for the first request after opening, then fixed. */
   systemPrompt: string | undefined;
   private modeChosen = false;
+  private readonly warnings = new Set<string>();
 
   constructor({ core, state, workdir, env, onTurnEdge }: SessionOptions) {
     this.id = state.id;
@@ -66,6 +76,9 @@ export class Session {
     this.approvals = new Approvals(this.log, core.home);
     this.allowlist = new Allowlist(core.settings, workdir);
     this.gate = new Gate(this);
+    this.questions = new Questions(this);
+    this.skills = new SessionSkills(this);
+    this.hooks = new SessionHooks(this);
   }
 
   get mode(): Mode {
@@ -127,6 +140,16 @@ export class Session {
     const next = 'Run `snowpea setup`, or set a key such as ANTHROPIC_API_KEY.';
     throw new SnowpeaError('not_configured', `No model is set up yet. ${next}`);
   }
+
+  /** Ends what the session left running. */
+  async close(): Promise<void> {
+    await Promise.all([this.workspace.close(), this.skills.close(), this.hooks.close()]);
+  }
+
+  readonly warnOnce = (message: string): void => {
+    if (!this.warnings.has(message)) this.log.broadcast('notice', { message });
+    this.warnings.add(message);
+  };
 
   /** Gives the model a note, unless it is what the model was last told about `topic`. */
   tell(topic: string, text: string): void {

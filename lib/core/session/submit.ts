@@ -32,7 +32,10 @@ export async function submit(
   if (prompt.length > MAX_PROMPT_CHARS) {
     throw new SnowpeaError('invalid_params', 'The prompt is over 16 MB. Save it to a file and name the file instead.');
   }
-  const prepare = (): void => session.useEnvironment(env);
+  const prepare = (): void => {
+    session.useEnvironment(env);
+    session.surface = surface;
+  };
 
   const [, name, args = ''] = /^\/([^\s/]+)(?:\s+(.*))?$/s.exec(typed) ?? [];
   const command = name && findCommand(name, { core: session.core, workdir: session.workdir, env });
@@ -42,6 +45,7 @@ export async function submit(
   }
   if (command && 'run' in command) {
     const run = async (signal: AbortSignal): Promise<'complete'> => {
+      if (command.queued) session.hooks.beginTurn();
       const answer = await command.run(args, { session, signal, env });
       if (answer) session.log.record('message.done', { role: 'system', text: answer });
       return 'complete';
@@ -71,14 +75,38 @@ export async function submit(
     prepare,
     async run(signal) {
       const endpoint = session.endpoint();
-      if (command) {
-        const expanded = await command.expand(args, { session, signal });
-        session.log.record('note', { topic: `command:${command.name}`, text: expanded });
-      }
+      session.skills.beginTurn();
+      session.hooks.beginTurn();
+      const expanded = await admitPrompt(
+        session,
+        prompt,
+        signal,
+        command ? () => command.expand(args, { session, signal }) : undefined,
+      );
+      if (command) session.log.record('note', { topic: `command:${command.name}`, text: expanded });
       captured?.deliver();
-      await attachMentions(session, typed, signal);
+      await attachMentions(session, `${typed}\n${expanded}`, signal);
       return runModelTurn(session, endpoint, signal);
     },
   });
   return { turnId, attached: captured !== undefined };
+}
+
+/** A prompt that a hook refuses, or whose command fails, leaves the conversation again. Returns the command's text. */
+async function admitPrompt(
+  { hooks, log, state }: Session,
+  prompt: string,
+  signal: AbortSignal,
+  expand: (() => Promise<string>) | undefined,
+): Promise<string> {
+  const from = state.conversation.steps.at(-1)?.seq ?? state.seq;
+  try {
+    await hooks.beforePrompt(prompt, signal);
+    return (await expand?.()) ?? '';
+  } catch (error) {
+    log.record('history.withdrawn', { from });
+    throw error;
+  } finally {
+    hooks.tellOpening();
+  }
 }

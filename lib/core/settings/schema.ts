@@ -78,6 +78,7 @@ export const globalSettings = fields({
     servers: named(z.unknown()),
   }),
   login: named(fields({ auth_url: z.optional(z.string().check(z.refine(isWebUrl, 'must be an http or https URL'))) })),
+  skills: block({ marketplaces: z.optional(z.record(z.string(), z.string())) }),
   tools: block({ max_output_chars: count(20000), enabled_categories: z._default(z.array(z.string()), []) }),
   tui: block({ layout: z._default(z.enum(['inline', 'fullscreen']), 'inline') }),
 });

@@ -71,8 +71,8 @@ export class SettingsStore {
   }
 
   /** Everything in the project that waits for the user's consent. */
-  untrusted(workdir: string): Claim[] {
-    return this.trust.partition(workdir, this.allClaims(workdir)).untrusted.filter(({ dormant }) => !dormant);
+  untrusted(workdir: string, userHome?: string): Claim[] {
+    return this.trust.partition(workdir, this.allClaims(workdir, userHome)).untrusted.filter(({ dormant }) => !dormant);
   }
 
   async trustProject(workdir: string, only?: string[]): Promise<string[]> {
@@ -104,8 +104,11 @@ export class SettingsStore {
     await this.accept(workdir, claimsOf(added));
   }
 
-  private allClaims(workdir: string): Claim[] {
-    return [...this.settingsClaims(workdir), ...CLAIM_SOURCES.flatMap((source) => source(workdir, this.home))];
+  private allClaims(workdir: string, userHome?: string): Claim[] {
+    return [
+      ...this.settingsClaims(workdir),
+      ...CLAIM_SOURCES.flatMap((source) => source(workdir, this.home, userHome)),
+    ];
   }
 
   private settingsClaims(workdir: string): SettingsClaim[] {

@@ -17,7 +17,7 @@ export interface Claim {
 }
 
 /** Reads one kind of claim from a project. A broken file has none: whoever loads it reports why. */
-export type ClaimSource = (workdir: string, home: string) => Claim[];
+export type ClaimSource = (workdir: string, home: string, userHome?: string) => Claim[];
 
 export const SETTINGS_FILE = '.snowpea/settings.json';
 export type SettingsClaim = Claim & { inList: boolean };

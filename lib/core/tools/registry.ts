@@ -1,3 +1,4 @@
+import { skillTools } from '../extensions/skills/tools.ts';
 import { webTools } from '../web/tools.ts';
 import { fileTools } from './files/tools.ts';
 import { gitTools } from './git/tools.ts';
@@ -6,4 +7,11 @@ import { terminalTools } from './terminal/tools.ts';
 import type { Tool } from './tool.ts';
 
 /** Names, schemas and descriptions only. The code behind each tool loads when it first runs. */
-export const builtinTools: Tool[] = [...fileTools, ...searchTools, ...terminalTools, ...gitTools, ...webTools];
+export const builtinTools: Tool[] = [
+  ...fileTools,
+  ...searchTools,
+  ...terminalTools,
+  ...gitTools,
+  ...webTools,
+  ...skillTools,
+];

@@ -4,6 +4,7 @@ import type { Failure } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/home.ts';
 import type { PermissionClass } from '../../protocol/modes.ts';
 import type { Backend } from '../backends/backend.ts';
+import type { Session } from '../session/session.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -15,6 +16,8 @@ export type Effect =
   | { kind: 'fetch'; host: string };
 
 export interface ToolContext {
+  /** For the few tools that act on the session itself rather than on the machine. */
+  session: Session;
   backend: Backend;
   /** The project directory, with links resolved. */
   workdir: string;

@@ -3,13 +3,14 @@ import { currentContext } from '../../core/session/context.ts';
 import { submit } from '../../core/session/submit.ts';
 import { listedWorkdir } from '../../core/session/workdir.ts';
 import { SnowpeaError } from '../../protocol/errors.ts';
+import { userHome } from '../../protocol/home.ts';
 import type { Handlers } from '../dispatch.ts';
 
 export const sessionHandlers = {
   'session.open': (request, { daemon: { core }, client }) =>
     core.sessions.open(request, client.env, (session, warnings) => {
       const { id: sessionId, workdir, mode, state, log } = session;
-      const untrusted = core.settings.untrusted(workdir);
+      const untrusted = core.settings.untrusted(workdir, userHome(client.env));
       const { events: stored, truncated } = request.replay ? log.recent() : { events: [], truncated: false };
       const events = request.replay ? session.turns.restate(stored) : [];
       client.attach(session, request.surface);
@@ -31,6 +32,7 @@ export const sessionHandlers = {
         events,
         truncated,
         pendingApprovals,
+        pendingQuestions: session.questions.pending,
       };
     }),
 
@@ -78,5 +80,11 @@ export const sessionHandlers = {
       if (session.approvals.answer(requestId, { decision, scope, by: surface })) return null;
     }
     throw new SnowpeaError('not_found', 'That approval has already been answered, or has timed out.');
+  },
+
+  'question.answer'({ questionId, answer }, { client }) {
+    for (const { session } of client.attachments.values())
+      if (session.questions.answer(questionId, answer)) return null;
+    throw new SnowpeaError('not_found', 'That question is no longer open.');
   },
 } satisfies Partial<Handlers>;

@@ -73,7 +73,7 @@ export function declarationsFor({ core: { home, settings }, workdir }: Place): D
 }
 
 /** A manifest gives either the path of a file or the entries themselves. */
-function pluginEntries(plugin: Plugin, source: unknown): Record<string, unknown> {
+export function pluginEntries(plugin: Plugin, source: unknown): Record<string, unknown> {
   return entriesOf(
     typeof source === 'string' ? serverDocument(pluginPath(plugin, source)).read() : (Object(source) as ServerFile),
   );

@@ -1,0 +1,70 @@
+// Picks the hooks that an event concerns, and gives them the input that Claude Code would.
+import type { Mode } from '../../../protocol/modes.ts';
+import type { ToolResult } from '../../agent/tool-runner.ts';
+import type { Session } from '../../session/session.ts';
+import { claudeName, toClaudeInput } from '../claude-tools.ts';
+import { quoteWord } from '../shell-text.ts';
+import { matchesPatterns, type PatternCall } from '../tool-patterns.ts';
+import { type Hook, type HookEvent, matcherOf } from './hook-files.ts';
+import { type HookRun, runHook } from './hook-process.ts';
+
+export interface Occasion {
+  event: HookEvent;
+  /** What matchers are tried on, for an event that is not about a call. */
+  subject?: string;
+  fields?: Record<string, unknown>;
+  call?: PatternCall & { callId: string };
+  result?: ToolResult;
+}
+
+const PERMISSION_MODES: Record<Mode, string> = { plan: 'plan', accept: 'acceptEdits', auto: 'bypassPermissions' };
+
+/** Starts each matching hook once, all together. */
+export async function startHooks(
+  hooks: Hook[],
+  occasion: Occasion,
+  session: Session,
+  signalFor: (hook: Hook) => AbortSignal,
+): Promise<{ hook: Hook; run: Promise<HookRun> }[]> {
+  const { event, subject, fields, call, result } = occasion;
+  const seen = call && asSeenByHooks(call);
+  const subjects = call && seen ? [call.tool, claudeName(seen.tool)] : subject === undefined ? undefined : [subject];
+  const chosen = new Map<string, Hook>();
+  for (const hook of hooks) {
+    if (subjects && !subjects.some((name) => matcherOf(hook.matcher)?.(name))) continue;
+    if (hook.if && !(seen && (await matchesPatterns([hook.if], seen, 'some', session)))) continue;
+    chosen.set(JSON.stringify([hook.command, hook.args, hook.plugin?.name]), hook);
+  }
+  const toolInput = seen && toClaudeInput(seen.tool, seen.args, session.resolve);
+  const input = {
+    session_id: session.id,
+    transcript_path: session.core.archive.logOf(session.id),
+    cwd: session.workdir,
+    permission_mode: PERMISSION_MODES[session.mode],
+    hook_event_name: event,
+    event,
+    ...fields,
+    ...(seen && {
+      tool_name: claudeName(seen.tool),
+      snowpea_tool_name: call.tool,
+      tool_input: toolInput,
+      tool_use_id: call.callId,
+    }),
+    ...(seen && result && resultFields(seen.tool, toolInput?.file_path, result)),
+  };
+  return [...chosen.values()].map((hook) => ({ hook, run: runHook(hook, input, session, signalFor(hook)) }));
+}
+
+/** Claude Code commits through its shell, so that is where hooks guard commits. */
+function asSeenByHooks(call: PatternCall): PatternCall {
+  if (call.tool !== 'git_commit') return call;
+  const paths = [call.args.paths ?? []].flat().map(String);
+  const words = ['git', 'commit', '-m', String(call.args.message), ...(paths.length > 0 ? ['--', ...paths] : [])];
+  return { ...call, tool: 'shell', args: { command: words.map(quoteWord).join(' ') } };
+}
+
+function resultFields(tool: string, filePath: unknown, { ok, output, error }: ToolResult): Record<string, unknown> {
+  if (!ok) return { error: [error, output].filter(Boolean).join('\n') };
+  if (tool === 'shell') return { tool_response: { stdout: output, stderr: '', interrupted: false } };
+  return { tool_response: { success: true, filePath, output } };
+}
