@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { startModelServer } from '../../fixtures/model-server/index.ts';
@@ -54,6 +54,21 @@ test('flags stay offline unless --check is given, which saves only what works', 
   await sandbox.run(['setup', '--blank', '--tools', 'git']);
   const { agent, tools, providers } = settings();
   assert.deepEqual([agent.max_tool_rounds, tools.enabled_categories, providers.default], [500, [], 'anthropic']);
+});
+
+test('the libraries of setup load only with setup', async (t) => {
+  const { sandbox } = await scripted(t, [{ text: 'hello' }]);
+  // Each bundle that a process has loaded leaves its compiled code behind.
+  const loaded = () => readdirSync(join(sandbox.home, 'cache'), { recursive: true }).join();
+  for (const args of [
+    ['tools', 'list'],
+    ['-c', 'hi'],
+    ['daemon', 'stop'],
+  ])
+    await sandbox.run(args);
+  assert.doesNotMatch(loaded(), /wrap-ansi|jose/);
+  await sandbox.run(['doctor']);
+  assert.match(loaded(), /wrap-ansi/);
 });
 
 test('profiles are added, chosen, assigned and removed without editing a file', async (t) => {

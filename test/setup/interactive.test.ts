@@ -106,21 +106,22 @@ test('Ctrl+C in a later section or a hidden prompt saves nothing and restores th
   assert.ok(!existsSync(join(sandbox.home, 'settings.json')));
 });
 
-test('what is typed during the trial request is neither shown nor taken as an answer', async (t) => {
-  const sandbox = createSandbox(t);
-  const model = await startModelServer(t, [
-    () => {
-      ui.press('sk-early', KEYS.enter, 'sk-early');
-      return { status: 402 };
-    },
-  ]);
-  const ui = openSetup(t, sandbox, { env: { SNOWPEA_LOCAL_SERVERS: model.url } });
-  await ui.answer(/1 {2}Local server at/);
-  await ui.answer(/Which model/);
-  await ui.answer(/What now/, 'save');
-  assert.equal(await ui.exit(), 0);
-  assert.ok(!ui.output().includes('sk-early'));
-});
+for (const TERM of ['xterm', 'dumb'])
+  test(`what is typed during the trial is neither shown nor used (${TERM})`, async (t) => {
+    const sandbox = createSandbox(t);
+    const model = await startModelServer(t, [
+      () => {
+        ui.press('sk-early', KEYS.enter, 'sk-early');
+        return { status: 402 };
+      },
+    ]);
+    const ui = openSetup(t, sandbox, { env: { TERM, SNOWPEA_LOCAL_SERVERS: model.url } });
+    await ui.answer(/1 {2}Local server at/);
+    await ui.answer(/Which model/);
+    await ui.answer(/What now/, 'save');
+    assert.equal(await ui.exit(), 0);
+    assert.ok(!ui.output().includes('sk-early'));
+  });
 
 test('the search and tools sections can be asked alone', async (t) => {
   const sandbox = createSandbox(t);

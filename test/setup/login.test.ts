@@ -145,6 +145,25 @@ test('a refused token is renewed once, and an ended sign-in says how to begin an
   assert.match(stderr, /expired \(400: invalid_grant\)\. Run: snowpea provider login openai\n$/);
 });
 
+test('Ctrl+C does not wait for a renewal, whose tokens are still saved', async (t) => {
+  const { sandbox, auth, login, saved } = await stage(t, 'openai');
+  auth.conduct.lifetime = 1;
+  await login();
+  const { child, done } = sandbox.start(['-c', 'hi']);
+  auth.conduct.beforeRefresh = () => (child.kill('SIGINT') ? done : Promise.reject());
+  assert.equal((await done).code, 5);
+  await until(() => saved().renewal.refreshToken === auth.current.refresh);
+  assert.equal(auth.seen.refreshes, 1);
+});
+
+test("a plan's usage limit is not retried", async (t) => {
+  const body = JSON.stringify({ error: { code: 'subscription_sharing_usage_limit_exceeded', message: 'Limit' } });
+  const { sandbox, model, login } = await stage(t, 'openai', [{ status: 429, body }]);
+  await login();
+  assert.match((await sandbox.run(['-c', 'hi'])).stderr, /used up.*Wait for the plan's limit to reset/);
+  assert.equal(model.requests.length, 1);
+});
+
 test('a trusted project can redirect neither the token nor its renewal', async (t) => {
   const { sandbox, auth, model, login } = await stage(t, 'openai');
   const [projectAuth, projectModel] = await Promise.all([startAuthServer(t), startModelServer(t, [])]);

@@ -33,6 +33,8 @@ export class Prompts {
     });
     Object.defineProperty(output, 'columns', { get: () => screen.columns });
     this.reader = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
+    // After Ctrl+Z and `fg`, readline stays paused.
+    this.reader.on('SIGCONT', () => this.reader.resume());
     this.cancelled = new Promise((resolve) => this.reader.once('close', resolve));
   }
 
@@ -101,8 +103,8 @@ export class Prompts {
   }
 
   private line(prompt: string, visible: boolean, signal?: AbortSignal): Promise<string> {
-    // Ends, unseen, whatever was typed while nothing was asked.
-    this.reader.write('\r');
+    // Ends, unseen, whatever was typed while nothing was asked. The pair is one CRLF.
+    for (const name of ['return', 'enter']) this.reader.write(null, { name });
     this.echo = visible;
     if (!visible) screen.write(prompt);
     return new Promise((resolve) => {

@@ -111,9 +111,10 @@ export class ProviderInterview {
   }
 
   private async askModel(): Promise<void> {
-    const { provider } = this.candidate;
+    const { provider, credentials } = this.candidate;
+    const { key, use = key ? undefined : credentials[0]?.source } = this.draft;
     // Hosted vendors list hundreds of models, but a plan or a local server has only its own few.
-    const asksServer = isSelfHosted(provider) || this.draft.use === 'login' || this.draft.model !== undefined;
+    const asksServer = isSelfHosted(provider) || use === 'login' || this.draft.model !== undefined;
     const reported = asksServer ? await this.client.call('provider.models', this.draft).catch((): string[] => []) : [];
     const suggested = provider.models.filter((model) => reported.length === 0 || reported.includes(model));
     const models = [...new Set([...suggested, ...reported])].slice(0, MAX_LISTED_MODELS);
@@ -140,7 +141,7 @@ export class ProviderInterview {
   private askNext({ cause, message, unusable }: ProbeFailure & { unusable?: true }): Promise<Next> {
     const { headline, next } = FAILURES[cause];
     // The commands that the message suggests are what the list below does.
-    const detail = message.replace(/(?<=\))\. (?!Check|For)[^()]*$|(, or run| Run): snowpea setup .*$/, '');
+    const detail = message.replace(/(?<=\))\. (?!Check|For)[^()]*$|(, or run|\. Run): snowpea setup .*$/, '.');
     this.prompts.problem(headline ?? detail);
     if (headline) this.prompts.say(detail);
     const steps = (Object.keys(NEXT_STEPS) as Next[]).filter((step) => step !== 'save' || !unusable);

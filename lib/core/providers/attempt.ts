@@ -1,3 +1,4 @@
+import { unlessAborted } from './abort.ts';
 import { modelFacts, nearestEffort } from './facts.ts';
 import { networkFailure } from './failures.ts';
 import type { Target, WireFormat } from './formats/format.ts';
@@ -34,15 +35,6 @@ function targetFor(endpoint: Endpoint, { effort, maxTokens }: ModelRequest): Tar
     effort: nearestEffort(effort, facts ? (facts.efforts ?? []) : COMMON_EFFORTS),
     maxTokens: Math.min(maxTokens, facts?.maxOutput ?? maxTokens),
   };
-}
-
-/** Stops waiting when the user does; the question itself is shared, and goes on. */
-function unlessAborted<Value>(question: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener('abort', abort);
-    question.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
 }
 
 async function send(

@@ -137,11 +137,13 @@ export function vendorFailure(endpoint: Endpoint, response: VendorResponse): Pro
     : status === 200 || status === 404 || status === 405
       ? `has no model API at ${baseUrl.split('?')[0]} ${said}. Run: ${setup} --base-url URL`
       : `rejected the request ${said}. Try another model with /model or --provider.`;
+  const topUp =
+    endpoint.login && vendorNamed(provider).login?.plan ? "Wait for the plan's limit to reset" : 'Add credit';
   const predicates: Record<ProviderFault, string> = {
     auth: endpoint.login
       ? `refused the sign-in ${said}. Run: snowpea provider login ${provider}`
       : `${endpoint.apiKey ? 'refused the key' : 'needs a key'} ${said}. Run: ${setup} --key KEY`,
-    quota: `says the account's credit or quota is used up ${said}. Add credit, or switch vendor with /model or --provider.`,
+    quota: `says the account's credit or quota is used up ${said}. ${topUp}, or switch vendor with /model or --provider.`,
     unknown_model: `does not know the model "${model}" ${said}. Pick one with /model, or run: ${setup} --model NAME`,
     overflow: `says the conversation is too long for ${model} ${said}. Run /compact, or start a new session.`,
     transient: `${status === 429 ? 'is limiting requests' : 'failed to answer'} ${said}. Try again shortly.`,

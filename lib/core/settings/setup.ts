@@ -95,7 +95,7 @@ export async function discover(store: SettingsStore, env: Environment): Promise<
 
 export function toolCategories({ global }: SettingsStore): Record<string, boolean> {
   const enabled = global.read().tools.enabled_categories;
-  const names = [...builtinTools.map(({ category }) => category), 'mcp', ...enabled];
+  const names = builtinTools.map(({ category }) => category);
   return Object.fromEntries(names.map((name) => [name, enabled.length === 0 || enabled.includes(name)]));
 }
 
