@@ -26,6 +26,8 @@ const actions = {
   disable: { operands: '<name>', summary: 'stop using an MCP server, and keep its entry', options: inHome },
   remove: { operands: '<name>', summary: "delete an MCP server's entry and stop it", options: inHome },
   reload: { operands: '[name]', summary: 'restart one MCP server or all, and list their tools again' },
+  login: { operands: '<name>', summary: 'sign in to a remote MCP server, in the browser', options: inHome },
+  logout: { operands: '<name>', summary: 'forget the sign-in to a remote MCP server', options: inHome },
   catalog: { summary: 'list the presets that --preset takes' },
 };
 

@@ -29,4 +29,8 @@ export interface McpReport {
 export const mcpMethods = {
   /** What `/mcp` does, without a session. */
   'mcp.run': returns<McpReport>()(mcpRequest),
+  /** `login` for a client that takes the browser's answer itself, on `port` of 127.0.0.1. */
+  'mcp.startLogin': returns<{ url: string }>()(z.extend(mcpRequest, { port: z.optional(z.int()) })),
+  /** `answer` is the address that the browser ended on. */
+  'mcp.finishLogin': returns<McpReport>()(z.object({ answer: z.string() })),
 };

@@ -8,10 +8,11 @@ export const mcpCommand: Command = {
   name: 'mcp',
   usage: `[${Object.keys(MCP_ACTIONS).join('|')}]`,
   summary: 'show and manage MCP servers',
-  async run(args, { session: { core, workdir }, env, signal }) {
+  async run(args, { session: { core, workdir, log }, env, signal }) {
     const request = parse(splitWords(args));
     const { runAction } = await import('../extensions/mcp/actions/run.ts');
-    return markdown(await runAction(request, { place: { core, workdir, env }, invoked: '/mcp', signal }));
+    const say = (text: string): void => log.record('message.done', { role: 'system', text });
+    return markdown(await runAction(request, { place: { core, workdir, env }, invoked: '/mcp', signal, say }));
   },
 };
 

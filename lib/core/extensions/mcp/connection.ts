@@ -9,10 +9,10 @@ import {
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
 import { build } from '../../../protocol/build.ts';
-import { systemCode } from '../../../protocol/errors.ts';
 import type { Secrets } from '../../settings/secrets.ts';
 import { clip, tail } from '../../tools/bounds.ts';
-import type { Launch } from './launch.ts';
+import { causeCode } from './cause.ts';
+import { hasOwnCredentials, type Launch } from './launch.ts';
 import { readOffer } from './listing.ts';
 import type { Offer } from './offer.ts';
 import { StdioTransport } from './stdio-transport.ts';
@@ -104,22 +104,14 @@ export class Connection {
   }
 
   private async createTransport(): Promise<Transport> {
-    const { launch } = this.options;
+    const { home, launch, secrets } = this.options;
     if (launch.entry.type === 'stdio') return new StdioTransport(launch);
     const { httpTransport } = await import('./http-transport.ts');
-    return httpTransport(launch, undefined);
+    const { storedSignIn } = await import('./oauth.ts');
+    return httpTransport(launch, hasOwnCredentials(launch) ? undefined : storedSignIn(home, launch, secrets));
   }
 }
 
-const hasOwnCredentials = ({ entry }: Launch): boolean =>
-  Object.keys(entry.headers).some((name) => name.toLowerCase() === 'authorization');
-
 function statusOf(error: unknown): number | undefined {
   return error instanceof SdkHttpError ? error.status : error instanceof SseError ? error.code : undefined;
-}
-
-/** `fetch` says only that it failed; the system's reason is further down. */
-function causeCode(error: unknown): string | undefined {
-  const { cause } = error as Error;
-  return cause instanceof Error ? (causeCode(cause) ?? systemCode(cause)) : undefined;
 }

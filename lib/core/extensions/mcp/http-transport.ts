@@ -1,7 +1,7 @@
 import {
+  type AuthProvider,
   type FetchLike,
   isJSONRPCRequest,
-  type OAuthClientProvider,
   SSEClientTransport,
   StreamableHTTPClientTransport,
   type Transport,
@@ -37,7 +37,7 @@ export function fetchFor(launch: Launch): FetchLike {
   };
 }
 
-export function httpTransport(launch: Launch, authProvider: OAuthClientProvider | undefined): Transport {
+export function httpTransport(launch: Launch, authProvider: AuthProvider | undefined): Transport {
   const options = { fetch: fetchFor(launch), authProvider };
   if (launch.entry.type === 'sse') return new SSEClientTransport(serverUrl(launch), options);
   return new WatchedTransport(serverUrl(launch), { ...options, reconnectionOptions: RECONNECTION });

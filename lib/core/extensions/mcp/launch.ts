@@ -63,3 +63,6 @@ export function launchOf({ name, entry, scope, pluginRoot }: Declaration, { work
     guest: isProgram && scope !== 'project' && entry.cwd === undefined,
   };
 }
+
+export const hasOwnCredentials = ({ entry }: Launch): boolean =>
+  Object.keys(entry.headers).some((name) => name.toLowerCase() === 'authorization');

@@ -1,4 +1,5 @@
 import type { Place } from '../../commands/command.ts';
+import { storedTokens } from './credentials.ts';
 import { declarationsFor } from './declarations.ts';
 import type { Entry } from './entry.ts';
 import { launchOf } from './launch.ts';
@@ -32,7 +33,8 @@ function secretsInUrl({ username, password, searchParams }: URL): string[] {
 /** An untrusted entry has no say in what is hidden from the user. */
 export function serverSecrets(place: Place): string[] {
   const { servers, displaced } = declarationsFor(place);
-  return [...servers, ...displaced]
+  const declared = [...servers, ...displaced]
     .filter(({ standing }) => standing !== 'untrusted')
     .flatMap((declaration) => secretValues(launchOf(declaration, place).entry));
+  return [...declared, ...storedTokens(place.core.home)];
 }

@@ -9,6 +9,8 @@ export interface ActionContext {
   /** How the user called it, for the next steps that an answer names. */
   invoked: '/mcp' | 'snowpea mcp';
   signal: AbortSignal;
+  /** Shows Markdown before the answer is ready. */
+  say?(text: string): void;
 }
 
 export type Action = (request: McpRequest, context: ActionContext) => McpReport | Promise<McpReport>;

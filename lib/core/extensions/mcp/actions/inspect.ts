@@ -87,7 +87,11 @@ export const get: Action = (request, context) => {
     standing === 'untrusted' && TRUST_STEP,
     server && !server.offer && `Its tools are not known yet. \`${invoked} test ${name}\` lists them.`,
   ];
-  return { json: { ...summary, ...details, tools }, lines: lines.filter((line) => typeof line === 'string'), table };
+  return {
+    json: { ...summary, ...details, oauth: entry.oauth ?? null, tools },
+    lines: lines.filter((line) => typeof line === 'string'),
+    table,
+  };
 };
 
 async function restart(server: Server, signal: AbortSignal): Promise<void> {

@@ -6,6 +6,7 @@ import type { Action, ActionContext } from './action.ts';
 import { add, catalog } from './add.ts';
 import { remove, switchTo } from './edit.ts';
 import { get, list, reload, test } from './inspect.ts';
+import { login, logout } from './login.ts';
 
 const ACTIONS: Record<McpAction, Action> = {
   list,
@@ -16,6 +17,8 @@ const ACTIONS: Record<McpAction, Action> = {
   disable: switchTo(true),
   remove,
   reload,
+  login,
+  logout,
   catalog,
 };
 

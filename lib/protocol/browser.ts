@@ -1,10 +1,10 @@
-import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter } from 'node:path';
+import type { Environment } from './home.ts';
 
 /** The command that opens a page on this machine. Undefined when no browser could reach its loopback address. */
-export function browserCommand(): string[] | undefined {
-  const { BROWSER, SSH_CONNECTION, DISPLAY, WAYLAND_DISPLAY } = process.env;
+export function browserCommand(env: Environment): string[] | undefined {
+  const { BROWSER, SSH_CONNECTION, DISPLAY, WAYLAND_DISPLAY } = env;
   const [named = ''] = BROWSER?.trim().split(delimiter) ?? [];
   if (named === 'none') return undefined;
   if (named) return existsSync(named) ? [named] : named.split(/\s+/);
@@ -16,9 +16,11 @@ export function browserCommand(): string[] | undefined {
 }
 
 /** A failure needs no message: the address is on the screen too. */
-export function openPage([program = '', ...options]: string[], url: string): void {
+export function openPage([program = '', ...options]: string[], url: string, env: Environment): void {
   const args = options.includes('%s') ? options.map((option) => (option === '%s' ? url : option)) : [...options, url];
-  spawn(program, args, { stdio: 'ignore', detached: true })
+  process
+    .getBuiltinModule('node:child_process')
+    .spawn(program, args, { env, stdio: 'ignore', detached: true })
     .on('error', () => {})
     .unref();
 }
