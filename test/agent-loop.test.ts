@@ -146,7 +146,9 @@ test('instructions load from the home and the repository root down; nested ones 
 
 test("a repository's instruction file cannot be a link to the user's files", async (t) => {
   const { sandbox, model } = await scripted(t, [{ text: 'ok' }], { files: { '../private.txt': 'PRIVATE' } });
+  sandbox.write('.git/config', 'PRIVATE');
   symlinkSync('../private.txt', join(sandbox.project, 'AGENTS.md'));
+  symlinkSync('.git/config', join(sandbox.project, 'CLAUDE.md'));
   assert.match((await sandbox.turn('go')).stderr, /AGENTS\.md was not loaded/);
   assert.doesNotMatch(model.requests[0].system, /PRIVATE/);
 });

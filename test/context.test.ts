@@ -109,10 +109,26 @@ test('one result larger than the window is cut to fit', async (t) => {
   assert.match(texts(model.requests[1]).at(-1), /some text.*left out.*some text/s);
 });
 
+test('attachments that do not fit share the room, and the user is told', async (t) => {
+  const files = { a: 'first file\n'.repeat(1300), b: 'second one\n'.repeat(1300) };
+  const { sandbox, model } = await scripted(t, chat, { files, window: 8000 });
+  assert.match((await sandbox.turn('compare @a @b')).stderr, /too large.*only a part/);
+  const [, first, second] = texts(model.requests[0]);
+  assert.ok(first.length > 5000 && first.length === second.length);
+});
+
+test('a turn of many more calls than a small window holds drops the oldest', async (t) => {
+  let reads = 0;
+  const script = () => (reads++ < 150 ? call('read_file', { path: 'a' }) : { text: 'done' });
+  const { sandbox, model } = await scripted(t, script, { files: { a: 'some text\n'.repeat(200) }, window: 8000 });
+  assert.equal((await sandbox.turn('keep reading')).code, 0);
+  assert.match(texts(model.requests.at(-1)).slice(0, 2).join('|'), /^keep reading\|<note>Earlier tool calls/);
+});
+
 test('a prompt larger than the window is refused, and does not wedge the session', async (t) => {
   const { sandbox, model } = await scripted(t, chat, { window: 8000 });
   const { sessionId } = await sandbox.turn('one');
-  const huge = await sandbox.turn('two', ['--resume', sessionId], { input: filler('huge', 100_000) });
+  const huge = await sandbox.turn('two', ['--resume', sessionId], { input: filler('huge', 29_000) });
   assert.equal(huge.code, 1);
   assert.match(huge.stderr, /prompt does not fit the context window of mock/);
   await sandbox.turn('three', ['--resume', sessionId]);

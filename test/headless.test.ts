@@ -171,6 +171,16 @@ test('SIGINT interrupts the turn and exits 5', async (t) => {
   await until(() => model.requests[0].aborted);
 });
 
+test('--timeout holds when the daemon is stuck, and a bad flag still gives a result line', async (t) => {
+  const { sandbox } = await scripted(t, []);
+  const { pid } = await sandbox.json(['daemon', 'start']);
+  process.kill(pid, 'SIGSTOP');
+  const stuck = await sandbox.turn('hi', ['--timeout', '0.1']);
+  process.kill(pid, 'SIGCONT');
+  assert.deepEqual([stuck.code, stuck.events[0].exitCode], [5, 5]);
+  assert.equal((await sandbox.turn('hi', ['--mode', 'bad'])).events[0].exitCode, 2);
+});
+
 test('a daemon that dies mid-turn gives exit 3', async (t) => {
   const { sandbox, model } = await scripted(t, [{ text: heldText('partial') }]);
   const { done } = sandbox.start(['-c', 'hi']);
@@ -178,7 +188,7 @@ test('a daemon that dies mid-turn gives exit 3', async (t) => {
   process.kill((await sandbox.json(['daemon', 'status'])).pid, 'SIGKILL');
   const { code, stderr } = await done;
   assert.equal(code, 3);
-  assert.match(stderr, /connection to the daemon was lost/);
+  assert.match(stderr, /connection to the daemon was lost.*--resume s-/);
 });
 
 test('bad usage gives one line and exit 2', async (t) => {

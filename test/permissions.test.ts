@@ -31,6 +31,9 @@ test('a rule covers no command that is chained, substituted or redirected onto i
     'git status > .git/hooks/x',
     'cd .. && ls > x',
     'ls() { touch x; }; ls',
+    'ls {.env,a}',
+    'ls .en*',
+    'ls link/../x',
     "printf -v 'a[$(touch x)]' 1",
     'git status "unclosed; touch x',
   ];
@@ -47,17 +50,61 @@ test('a line whose every command has a rule runs unasked, unless it reaches for 
     files,
     settings: { allowlist: ['^git log', { pattern: '^grep', target: 'shell' }] },
   });
-  for (const command of ["git log 2>/dev/null | grep 'a;b'", 'cd src && grep -r /api/users . > found.txt 2>&1']) {
+  for (const command of [
+    "git log 2>/dev/null | grep 'a;b'",
+    'grep -r /api/users src > found.txt 2>&1',
+    'cd src && grep a a.txt',
+  ]) {
     assert.deepEqual(await attempt(shell(command)), [], command);
   }
   for (const command of [
     'grep S .env',
+    'grep -rn S',
+    'grep -rn S .',
     'grep o ../outside.txt',
     'grep o < ../outside.txt',
     'grep key $HOME/.snowpea/settings.json',
   ]) {
     assert.equal((await attempt(shell(command))).length, 1, command);
   }
+});
+
+test('leave to read a folder is none to change it, and arguments are judged by where they lead', async (t) => {
+  const files = { 'a.txt': 'a', '../out/o.txt': 'o', '.git/hooks/sample': '' };
+  const { sandbox, attempt } = await gated(t, { files, settings: { allowlist: ['^(cp|rm|mkdir|cat) '] } });
+  symlinkSync('.git/hooks', join(sandbox.project, 'hooks'));
+  await attempt(call('read_file', { path: '../out/o.txt' }), { allow: true, scope: 'session' });
+  for (const command of ['cat ../out/o.txt', 'cp a.txt b.txt']) assert.deepEqual(await attempt(shell(command)), []);
+  for (const command of [
+    'rm ../out/o.txt',
+    'cp a.txt -t../out',
+    'mkdir -p ../new/deep/er',
+    'cp a.txt hooks/pre-commit',
+  ]) {
+    assert.equal((await attempt(shell(command))).length, 1, command);
+  }
+});
+
+test('after the third denial, the rest of that reply is neither asked about nor run', async (t) => {
+  const { sandbox, attempt } = await gated(t);
+  const calls = [...[1, 2, 3, 4].map((n) => shell(`touch ${n}`)), call('write_file', { path: 'a', content: 'a' })];
+  assert.equal((await attempt({ calls: calls.flatMap((step) => step.calls) })).length, 3);
+  assert.deepEqual(readdirSync(sandbox.project), []);
+});
+
+test("a script cannot change the mode under a terminal's feet", async (t) => {
+  const { sandbox, session } = await gated(t);
+  const { code, stderr } = await sandbox.turn('go', ['--resume', session.sessionId, '--mode', 'auto']);
+  assert.equal(code, 2);
+  assert.match(stderr, /open elsewhere/);
+  assert.deepEqual(session.payloads('mode.changed'), []);
+});
+
+test('a key that the model streams in pieces is masked too', async (t) => {
+  const key = 'sk-live-0123456789abcdef';
+  const { sandbox } = await scripted(t, [{ text: `it is ${key}, or sk`, chunkSize: 9, chunkDelayMs: 60 }], { key });
+  const deltas = (await sandbox.turn('go')).payloads('message.delta');
+  assert.equal(deltas.map(({ text }) => text).join(''), 'it is [masked key], or sk');
 });
 
 test('writes that leave the project ask, and show where they land', async (t) => {
@@ -108,7 +155,10 @@ test('files that make code run later ask even in auto mode, every time', async (
     const [question] = await attempt(call('write_file', { path, content: '{}' }), { allow: true, scope: 'project' });
     assert.equal(question.scopeHint, null, path);
   }
-  assert.equal((await attempt(shell('echo x >> .envrc'))).length, 1);
+  for (const target of ['.envrc', '"$HOME/.zshrc"', '$PWD/.git/hooks/x', 'a/../.git/hooks/x', '$DIR/.git/config']) {
+    assert.equal((await attempt(shell(`echo x >> ${target}`))).length, 1, target);
+  }
+  assert.equal((await attempt(shell('cd "${HOME}/.snowpea" && echo x > AGENTS.md'))).length, 1);
   assert.deepEqual(await attempt(shell('echo x > ../anywhere')), []);
 });
 
@@ -121,6 +171,8 @@ test('"don\'t ask again" keeps program and subcommand, or the exact command wher
     'node -e 1': 'node -e 1',
     'rm -rf build': 'rm -rf build',
     'env ls': 'env ls',
+    'gh auth status': 'gh auth status',
+    'pytest --basetemp=tmp': 'pytest --basetemp=tmp',
     'git push origin': 'git push origin',
     'git -c a=b log': 'git -c a=b log',
     'for f in *; do ls $f; done': null,

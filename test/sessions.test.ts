@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { heldText } from '../fixtures/model-server/index.ts';
@@ -33,6 +33,17 @@ test('a resumed session keeps its history, directory, mode and model; flags win'
     model.requests.map((request) => request.model),
     ['first', 'first', 'second'],
   );
+});
+
+test('a session whose directory has moved resumes with --cwd, and a mistyped vendor is refused', async (t) => {
+  const { sandbox, model } = await scripted(t, echo, { files: { 'old/a': '' } });
+  const { sessionId } = await sandbox.turn('one', ['--cwd', 'old']);
+  renameSync(join(sandbox.project, 'old'), join(sandbox.project, 'new'));
+  assert.match((await sandbox.turn('two', ['--resume', sessionId])).stderr, /old, which is gone.*--cwd/);
+  assert.equal((await sandbox.turn('two', ['--resume', sessionId, '--cwd', 'new'])).code, 0);
+  assert.equal((await sandbox.turn('three', ['--resume', sessionId, '--provider', 'antropic'])).code, 2);
+  await sandbox.turn('three', ['--resume', sessionId]);
+  assert.deepEqual([model.requests[2].model, /project\/new /.test(model.requests[2].system)], ['mock', true]);
 });
 
 test('a damaged log gives one warning, and every intact record loads', async (t) => {

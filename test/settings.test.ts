@@ -81,6 +81,16 @@ test("a key in the client's environment needs no set-up", async (t) => {
   assert.equal((await sandbox.run(['-c', 'hi'], { env: { ANTHROPIC_API_KEY: 'sk-from-env-1' } })).stdout, 'hello\n');
 });
 
+test('a slip saved during a turn ends the next turn, not this one', async (t) => {
+  const breakSettings = () => {
+    sandbox.write(join(sandbox.home, 'settings.json'), '{oops');
+    return shell('true');
+  };
+  const { sandbox } = await scripted(t, [breakSettings, { text: 'ok' }]);
+  assert.equal((await sandbox.turn('go', ['--mode', 'auto'])).code, 0);
+  assert.equal((await sandbox.turn('go')).code, 2);
+});
+
 test('broken settings are named with file and line, and never overwritten', async (t) => {
   const sandbox = createSandbox(t);
   const path = join(sandbox.home, 'settings.json');
@@ -91,6 +101,8 @@ test('broken settings are named with file and line, and never overwritten', asyn
     ['{"defaultMode": "Auto"}', /defaultMode must be one of accept, auto, plan/],
     ['{"providers": {\n"local": {"baseUrl": "x"}}}', /line 2: providers\.local\.baseUrl is spelled "base_url"/],
     ['{"allowlist": ["ok",\n"("]}', /line 2: allowlist\.1 is not a valid regular expression/],
+    ['{"providers": {"anthropic": "sk-secret-123"}}', /providers\.anthropic must be an object/],
+    ['{"allowlist": [{"pattern": "ls", "target": "Shell"}]}', /allowlist\.0\.target must be shell/],
     ['[]', /line 1: the value must be an object/],
   ];
   for (const [text, message] of cases) {

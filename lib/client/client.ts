@@ -10,7 +10,7 @@ interface PendingCall {
 }
 
 export const connectionLost = (): SnowpeaError =>
-  new SnowpeaError('daemon_unreachable', 'The connection to the daemon was lost. Run the command again.');
+  new SnowpeaError('daemon_unreachable', 'The connection to the daemon was lost.');
 
 /** Typed calls to the daemon, and the events of the sessions that this client has open. */
 export class Client {

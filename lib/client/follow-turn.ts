@@ -12,12 +12,13 @@ export async function followTurn(
   client.onEvent = (event) => early.push(event);
   const { turnId } = await client.call('session.prompt', prompt);
   return new Promise((resolve, reject) => {
-    let stage: 'waiting' | 'running' | 'done' = 'waiting';
+    let stage: 'sent' | 'queued' | 'running' | 'done' = 'sent';
     client.onEvent = (event) => {
       const own = 'turnId' in event.payload && event.payload.turnId === turnId;
-      if (!own && stage !== 'running') return;
+      // A turn can fail before it is recorded as started.
+      if (!own && stage !== 'running' && !(stage === 'sent' && event.kind === 'error')) return;
       onEvent(event);
-      if (own && event.kind === 'turn.started') stage = 'running';
+      if (own) stage = event.kind === 'turn.queued' ? 'queued' : 'running';
       if (own && event.kind === 'turn.done') {
         stage = 'done';
         resolve(event.payload.reason);

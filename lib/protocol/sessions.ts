@@ -21,6 +21,15 @@ export interface SessionSummary {
   contextWindow: number | null;
 }
 
+/** What the command line says about the session to open. */
+export interface SessionFlags {
+  mode?: Mode;
+  provider?: string;
+  resume?: string;
+  mayMove?: boolean;
+  approveNone: boolean;
+}
+
 export interface OpenedSession {
   sessionId: string;
   workdir: string;
@@ -52,6 +61,8 @@ export const sessionMethods = {
       workdir: z.string(),
       surface: z.enum(['tui', 'headless']),
       resume: z.optional(z.string()),
+      /** A resumed session whose directory is gone continues in `workdir`. */
+      mayMove: z.optional(z.boolean()),
       replay: z.optional(z.boolean()),
       mode: z.optional(z.enum(MODES)),
       provider: z.optional(z.string()),

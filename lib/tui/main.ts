@@ -1,22 +1,18 @@
 import { describeFailure, type ErrorCode } from '../protocol/errors.ts';
 import { homeFromArguments } from '../protocol/home.ts';
-import type { Mode } from '../protocol/modes.ts';
+import type { SessionFlags } from '../protocol/sessions.ts';
 import { sanitize } from '../render/sanitize.ts';
 import { style } from '../render/theme.ts';
 import { App } from './app.ts';
 import { suspend } from './job-control.ts';
 import { bannerTop } from './views/banner.ts';
 
-export interface TuiOptions {
+export interface TuiOptions extends SessionFlags {
   home: string;
   /** Absolute, with links resolved. */
   workdir: string;
-  mode?: Mode;
-  provider?: string;
-  resume?: string;
   /** From `--inline` or `--fullscreen`. */
   layout?: 'inline' | 'fullscreen';
-  approveNone: boolean;
 }
 
 const FAILURE_CODES: Partial<Record<ErrorCode, number>> = { internal: 1, daemon_unreachable: 3 };

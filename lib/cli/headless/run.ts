@@ -4,7 +4,7 @@ import { followTurn } from '../../client/follow-turn.ts';
 import type { ApprovalRequest } from '../../protocol/approvals.ts';
 import { describeFailure, type Failure } from '../../protocol/errors.ts';
 import type { ContextUse, SessionEvent, TurnEnd } from '../../protocol/events.ts';
-import type { Mode } from '../../protocol/modes.ts';
+import type { SessionFlags } from '../../protocol/sessions.ts';
 import { EXIT, EXIT_FOR_ERROR } from '../exit-codes.ts';
 import { toJson, warn } from '../output.ts';
 import type { Invocation } from '../subcommand.ts';
@@ -12,27 +12,29 @@ import { askOnTerminal, showRequest } from './approval.ts';
 import { readPipedInput } from './piped-input.ts';
 import { createProsePrinter } from './prose.ts';
 
-export interface HeadlessOptions {
+const INTERRUPT_WAIT_MS = 3000;
+
+export interface HeadlessOptions extends SessionFlags {
   prompt: string;
   attachments: string[];
-  mode?: Mode;
-  provider?: string;
-  resume?: string;
   timeoutSeconds?: number;
-  approveNone: boolean;
 }
 
 /** Runs one turn. With `--json` the last line is always the result, whatever went wrong. */
-export async function runHeadless(invocation: Invocation, options: HeadlessOptions): Promise<number> {
+export async function runHeadless(invocation: Invocation, readOptions: () => HeadlessOptions): Promise<number> {
   const json = invocation.flags.isOn('json');
   const printJson = (record: object): void => void process.stdout.write(`${toJson(record)}\n`);
-  const turn = new HeadlessTurn(options, json ? printJson : createProsePrinter());
-  const exitCode = await turn.run(invocation).catch((error) => {
+  let turn: HeadlessTurn | undefined;
+  let exitCode: number;
+  try {
+    turn = new HeadlessTurn(readOptions(), json ? printJson : createProsePrinter());
+    exitCode = await Promise.race([turn.run(invocation), turn.giveUpOnDaemon()]);
+  } catch (error) {
     const { code, message } = describeFailure(error);
-    warn(message);
-    return EXIT_FOR_ERROR[code];
-  });
-  const { sessionId, usage, context } = turn;
+    warn(turn?.sessionId ? `${message} Continue with --resume ${turn.sessionId}.` : message);
+    exitCode = EXIT_FOR_ERROR[code];
+  }
+  const { sessionId = null, usage = { inputTokens: 0, outputTokens: 0 }, context = null } = turn ?? {};
   if (json) printJson({ kind: 'result', exitCode, sessionId, usage, context });
   return exitCode;
 }
@@ -53,11 +55,11 @@ class HeadlessTurn {
   }
 
   async run({ daemon, workdir, flags }: Invocation): Promise<number> {
-    const { prompt: text, attachments, mode, provider, resume } = this.options;
+    const { prompt: text, attachments, mode, provider, resume, mayMove } = this.options;
     const { timeoutSeconds } = this.options;
     const deadline = timeoutSeconds ? AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000)) : undefined;
     const [client, input] = await Promise.all([daemon(), flags.isOn('stdin') ? readPipedInput(deadline) : undefined]);
-    const opened = await client.call('session.open', { workdir, surface: 'headless', mode, provider, resume });
+    const opened = await client.call('session.open', { workdir, surface: 'headless', mode, provider, resume, mayMove });
     const { sessionId } = opened;
     for (const warning of opened.warnings) warn(warning);
     if (opened.untrusted.length > 0) {
@@ -73,6 +75,15 @@ class HeadlessTurn {
       this.react(client, event);
     });
     return this.exitCode(reason);
+  }
+
+  /** `--timeout` holds even when the daemon is too stuck to confirm the interrupt. */
+  giveUpOnDaemon(): Promise<number> {
+    const { timeoutSeconds } = this.options;
+    return new Promise((resolve) => {
+      if (timeoutSeconds)
+        setTimeout(() => resolve(this.exitCode('timeout')), timeoutSeconds * 1000 + INTERRUPT_WAIT_MS);
+    });
   }
 
   private react(client: Client, { kind, payload }: SessionEvent): void {

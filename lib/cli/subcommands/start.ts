@@ -1,5 +1,6 @@
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { MODES, type Mode } from '../../protocol/modes.ts';
+import type { SessionFlags } from '../../protocol/sessions.ts';
 import { type Flags, usageProblem } from '../arguments.ts';
 import type { Subcommand } from '../subcommand.ts';
 
@@ -23,29 +24,36 @@ export const start: Subcommand = {
   },
   async run(invocation) {
     const { home, workdir, flags } = invocation;
-    const session = {
-      mode: modeOf(flags),
-      provider: flags.text('provider'),
-      resume: flags.text('resume'),
-      approveNone: flags.isOn('approveNone'),
-    };
-    const timeoutSeconds = timeoutOf(flags);
     const prompt = flags.text('prompt');
-    const attachments = flags.paths('attach');
     if (prompt !== undefined) {
       const { runHeadless } = await import('../headless/run.ts');
-      return runHeadless(invocation, { ...session, prompt, attachments, timeoutSeconds });
+      return runHeadless(invocation, () => ({
+        ...sessionOptions(flags),
+        prompt,
+        attachments: flags.paths('attach'),
+        timeoutSeconds: timeoutOf(flags),
+      }));
     }
     const stray = flags.isOn('json') ? 'json' : ['timeout', 'attach'].find((name) => flags.text(name) !== undefined);
     if (stray) throw usageProblem(`--${stray} needs a prompt. Add -c "…".`);
-    if (!statSync(workdir, { throwIfNoEntry: false })?.isDirectory()) {
+    if (!existsSync(workdir) || !statSync(workdir).isDirectory()) {
       throw usageProblem(`${workdir} is not a directory. Create it, or choose another with --cwd.`);
     }
     const layout = flags.isOn('inline') ? 'inline' : flags.isOn('fullscreen') ? 'fullscreen' : undefined;
     const { runTui } = await import('../../tui/main.ts');
-    return runTui({ ...session, home, workdir: realpathSync.native(workdir), layout });
+    return runTui({ ...sessionOptions(flags), home, workdir: realpathSync.native(workdir), layout });
   },
 };
+
+function sessionOptions(flags: Flags): SessionFlags {
+  return {
+    mode: modeOf(flags),
+    provider: flags.text('provider'),
+    resume: flags.text('resume'),
+    mayMove: flags.text('cwd') !== undefined,
+    approveNone: flags.isOn('approveNone'),
+  };
+}
 
 function modeOf(flags: Flags): Mode | undefined {
   const typed = flags.text('mode');

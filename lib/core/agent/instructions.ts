@@ -1,6 +1,6 @@
 // AGENTS.md, else CLAUDE.md: what the user and the project want every agent to know.
 import { dirname, join } from 'node:path';
-import { isInside } from '../permissions/paths.ts';
+import { isConfigFile, isInside } from '../permissions/paths.ts';
 import type { Session } from '../session/session.ts';
 import { isSecretFile } from '../tools/secret-files.ts';
 
@@ -45,7 +45,10 @@ async function readInstructions({ backend, log }: Session, folder: string, root?
     const path = join(folder, name);
     try {
       const real = await backend.realPath(path);
-      if (root !== undefined && (!isInside(root, real) || isSecretFile(real))) {
+      if (
+        root !== undefined &&
+        (!isInside(root, real) || isSecretFile(real) || (real !== path && isConfigFile(real)))
+      ) {
         throw new Error('it is a link to a secret, or to a file outside the project');
       }
       const info = await backend.stat(real);

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { SnowpeaError } from '../../protocol/errors.ts';
 import { type Endpoint, type ModelRequest, ProviderError, type Reply } from '../providers/provider.ts';
 import { streamReply } from '../providers/stream.ts';
+import type { DeltaKind } from '../session/delta-buffer.ts';
 import type { Session } from '../session/session.ts';
 
 const FIRST_DELAY_MS = 500;
@@ -20,15 +21,18 @@ export async function requestReply(
   const { log } = session;
   for (let attempt = 1; ; attempt++) {
     let streamed = false;
-    const forward = (kind: 'message.delta' | 'reasoning.delta') => (text: string) => {
+    const forward = (kind: DeltaKind) => (text: string) => {
       if (quiet) return;
       streamed = true;
-      log.stream(kind, text);
+      log.deltas.add(kind, text);
     };
     try {
       const listener = { signal, onText: forward('message.delta'), onReasoning: forward('reasoning.delta') };
-      return await streamReply(endpoint, request, listener);
+      const reply = await streamReply(endpoint, request, listener);
+      log.deltas.end();
+      return reply;
     } catch (error) {
+      log.deltas.abandon();
       const maxAttempts = session.settings().agent.max_attempts;
       const passing = !signal.aborted && error instanceof ProviderError && error.fault === 'transient';
       const delayMs = passing ? (error.retryAfterMs ?? backoff(attempt)) : Number.POSITIVE_INFINITY;

@@ -28,6 +28,7 @@ export async function runCalls(
   tools: Tool[],
   calls: Call[],
   signal: AbortSignal,
+  denialsLeft = Number.POSITIVE_INFINITY,
 ): Promise<CallOutcome[]> {
   const outcomes: CallOutcome[] = [];
   const running = new Set<Promise<void>>();
@@ -37,6 +38,10 @@ export async function runCalls(
   };
   try {
     for (const call of calls) {
+      if (outcomes.filter(({ denied }) => denied).length >= denialsLeft) {
+        finish({ call, result: failedResult(call, NOT_RUN) });
+        continue;
+      }
       const tool = tools.find(({ name }) => name === call.name);
       const parallel = tool?.permission === 'read';
       if (!parallel || running.size >= MAX_PARALLEL_READS) await drain(running);
@@ -133,7 +138,7 @@ export async function runTool(
       signal,
       settings: session.settings(),
       env: session.env,
-      maxOutputChars: session.core.settings.global.read().tools.max_output_chars,
+      maxOutputChars: session.settings().tools.max_output_chars,
       mask: log.secrets.mask,
       allows: (effects) => session.gate.passes({ tool: tool.name, permission: tool.permission, args: {}, effects }),
       reportOnce: (failure) => session.state.errorCodes.has(failure.code) || log.record('error', failure),

@@ -27,6 +27,8 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
   const settings = session.settings();
   const { max_tool_rounds: maxRounds, max_tokens: maxTokens } = settings.agent;
   const tools = [...activeTools(settings), ...(await mcpToolsFor(session, signal))];
+  if (tools.length === 0)
+    session.log.broadcast('notice', { message: 'No tool is active. Check tools.enabled_categories.' });
   const prefix = {
     sessionId: session.id,
     system: await fixPrefix(session, tools),
@@ -56,7 +58,7 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
       if (!(await session.hooks.objectToStop(reply.text, signal))) return end;
     }
 
-    const outcomes = await runCalls(session, tools, calls, signal);
+    const outcomes = await runCalls(session, tools, calls, signal, MAX_DENIALS - denials);
     for (const effect of outcomes.flatMap(({ ran }) => ran?.effects ?? [])) {
       if (effect.kind === 'fetch') continue;
       await tellNestedInstructions(

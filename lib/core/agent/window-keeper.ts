@@ -2,15 +2,12 @@ import { describeFailure, SnowpeaError } from '../../protocol/errors.ts';
 import type { Endpoint, Reply } from '../providers/provider.ts';
 import { windowOf } from '../session/context.ts';
 import type { Session } from '../session/session.ts';
-import { type Step, shortened, stepTokens } from '../session/steps.ts';
-import { BYTES_PER_TOKEN } from '../session/token-estimate.ts';
+import { stepTokens } from '../session/steps.ts';
 import { compact } from './compaction.ts';
+import { shortenHistory } from './shortening.ts';
 
-/** Shortening starts a new prefix and so a cold cache; going well below the limit makes it rare. */
-const SHORTEN_TO_SHARE = 0.6;
 /** The most that is held back for the reply. Small enough that compaction, at 85%, comes before shortening. */
 const REPLY_SHARE = 0.14;
-const STUB_CHARS = 240;
 /** After a refusal, the window is taken to be this share of the request that did not fit. */
 const SHARE_OF_REFUSED = 0.8;
 
@@ -59,12 +56,13 @@ export class WindowKeeper {
     const window = Math.min(await windowOf(session, endpoint), this.ceiling);
     const limit = window - Math.min(agent.max_tokens, window * REPLY_SHARE);
     const threshold = (window * context.autoCompactPercent) / 100;
+    if (!this.answered && this.promptAloneExceeds(window)) return false;
     let compacted = false;
-    if (this.mayCompact && state.predictTokens() > threshold && !this.promptAloneExceeds(window)) {
+    if (this.mayCompact && state.predictTokens() > threshold) {
       this.mayCompact = false;
       compacted = await this.tryCompacting();
     }
-    return (state.predictTokens() > limit && this.shorten(limit)) || compacted;
+    return (state.predictTokens() > limit && shortenHistory(session, limit)) || compacted;
   }
 
   /** A model that cannot summarise must not block every later prompt; shortening may still make room. */
@@ -79,51 +77,11 @@ export class WindowKeeper {
     }
   }
 
-  /** Then no summary would help, and none should be paid for. */
+  /** Then no summary would help: none should be paid for, and the history should stay as it is. */
   private promptAloneExceeds(window: number): boolean {
-    const prompt = this.session.state.conversation.steps.find(({ seq }) => seq === this.turnStart);
-    return prompt !== undefined && stepTokens(prompt) > window;
-  }
-
-  /** Cuts old results to stubs, oldest first. The newest step is cut last, and only as far as it must be. */
-  private shorten(limit: number): boolean {
-    const { state, log } = this.session;
-    const saving = (step: Step, maxChars: number): number =>
-      (stepTokens(step) - stepTokens(shortened(step, maxChars))) * state.tokensPerEstimate();
-    const before = state.conversation.estimateTokens();
-    const newest = state.conversation.steps.findLast((step) => saving(step, STUB_CHARS) > 0);
-    if (!newest) return false;
-
-    const attached = this.attachedTokens();
-    let excess = state.predictTokens() - limit * SHORTEN_TO_SHARE;
-    let through: number | undefined;
-    for (const step of state.conversation.steps) {
-      if (excess <= 0 || step === newest) break;
-      const saved = saving(step, STUB_CHARS);
-      excess -= saved;
-      if (saved > 0) through = step.seq;
-    }
-    if (through !== undefined) log.record('history.shortened', { through, maxChars: STUB_CHARS });
-
-    const over = state.predictTokens() - limit;
-    if (over > 0) {
-      let maxChars = STUB_CHARS;
-      // An image's saving is the same at any length, so the step's own size is the bound.
-      const whole = stepTokens(newest) * BYTES_PER_TOKEN;
-      while (maxChars < whole && saving(newest, maxChars * 2) >= over) maxChars *= 2;
-      log.record('history.shortened', { through: newest.seq, maxChars });
-    }
-    if (!this.answered && this.attachedTokens() < attached) {
-      const message = `What you attached is too large for ${this.endpoint.model}, which gets only a part of it.`;
-      log.broadcast('notice', { message });
-    }
-    return state.conversation.estimateTokens() < before;
-  }
-
-  /** Before the first answer, all that follows the prompt came with it. */
-  private attachedTokens(): number {
-    const { steps } = this.session.state.conversation;
-    return steps.reduce((sum, step) => sum + (step.seq > this.turnStart ? stepTokens(step) : 0), 0);
+    const { state } = this.session;
+    const prompt = state.conversation.steps.find(({ seq }) => seq === this.turnStart);
+    return (state.conversation.prefixTokens() + (prompt ? stepTokens(prompt) : 0)) * state.tokensPerEstimate() > window;
   }
 
   private giveUp(): SnowpeaError {

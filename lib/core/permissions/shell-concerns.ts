@@ -1,12 +1,11 @@
-import { dirname } from 'node:path';
 import { literalPattern, matchLength } from './allowlist.ts';
 import type { Concern, Surroundings } from './concern.ts';
+import { HARMLESS_DEVICES, operandConcerns } from './operand-concerns.ts';
 import { pathConcerns } from './path-concerns.ts';
 import { isConfigFile } from './paths.ts';
 import { escapeOptions, isDestructive, rulePrefix } from './programs.ts';
 import { parseShellLine, type SimpleCommand } from './shell-line.ts';
 
-const HARMLESS_DEVICES = new Set(['/dev/null', '/dev/stdout', '/dev/stderr', '/dev/stdin']);
 const MAX_FOLDERS = 16;
 const MAX_ARGUMENTS = 500;
 
@@ -26,11 +25,12 @@ export async function shellConcerns(source: string, cwd: string, place: Surround
     const reached = folders.map((folder) => place.resolve(target, folder));
     folders = [...new Set([...folders, ...reached])].slice(0, MAX_FOLDERS + 1);
   }
-  const operands = new Map(
-    line.commands.flatMap((command) => command.values.slice(1).map((value) => [pathIn(value), command] as const)),
-  );
-  const tooMuch = folders.length > MAX_FOLDERS || operands.size + line.redirects.length > MAX_ARGUMENTS;
+  const operands = line.commands.reduce((count, { values }) => count + values.length, 0);
+  const tooMuch = folders.length > MAX_FOLDERS || operands + line.redirects.length > MAX_ARGUMENTS;
   if (!line.understood || tooMuch) concerns.push(NOT_UNDERSTOOD);
+  for (const target of line.computedWrites.filter((text) => isConfigFile(`/${text}`) || text.includes('.snowpea/'))) {
+    concerns.push({ kind: 'config', risk: 'high', note: `this writes ${target}, which can make code run later` });
+  }
   if (tooMuch) return concerns;
 
   for (const folder of folders) {
@@ -40,9 +40,7 @@ export async function shellConcerns(source: string, cwd: string, place: Surround
     for (const { kind, path } of line.redirects) {
       if (!HARMLESS_DEVICES.has(path)) concerns.push(...(await pathConcerns(kind, place.resolve(path, folder), place)));
     }
-    for (const [operand, command] of operands) {
-      if (operand) concerns.push(...(await operandConcerns(place.resolve(operand, folder), command, place)));
-    }
+    for (const command of line.commands) concerns.push(...(await operandConcerns(command, folder, place)));
   }
   return concerns;
 }
@@ -65,29 +63,4 @@ function commandConcern(command: SimpleCommand): Concern {
         escapes.every((option) => rule.pattern.includes(literalPattern(option))),
     },
   };
-}
-
-/** The path that an argument may name; undefined for what cannot be one. */
-function pathIn(argument: string): string | undefined {
-  const value = argument.replace(/^--?[\w-]+=/, '').replace(/^\$(HOME\b|\{HOME\})/, '~');
-  const possible = value.length <= 1024 && !/^-|[\0\n]/.test(value) && !/[^/]{256}/.test(value);
-  return possible && !HARMLESS_DEVICES.has(value) ? value : undefined;
-}
-
-/** A rule for `cat` is not leave to read keys, nor anything outside the project. */
-async function operandConcerns(path: string, command: SimpleCommand, place: Surroundings): Promise<Concern[]> {
-  // A search pattern such as `/api/users` only looks like a path.
-  const exists = (candidate: string): Promise<unknown> => place.backend.stat(candidate).catch(() => undefined);
-  const parent = dirname(path);
-  if (!(await exists(path)) && (parent === dirname(parent) || !(await exists(parent)))) return [];
-  if (isConfigFile(path)) {
-    return [{ kind: 'secret', risk: 'high', note: `this touches ${path}, which can make code run later` }];
-  }
-  const destructive = isDestructive(command);
-  const verb = ['rm', 'rmdir'].includes(command.values[0] ?? '') ? 'deletes' : 'touches';
-  return (await pathConcerns('read', path, place)).map((concern) => ({
-    ...concern,
-    risk: destructive ? 'high' : concern.risk,
-    note: concern.note?.replace('reads', verb),
-  }));
 }

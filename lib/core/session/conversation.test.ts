@@ -13,6 +13,7 @@ const record = fc.oneof(
   entry('reply', {}),
   entry('history.summarised', { summary: text, keepFrom: fc.nat(40) }),
   entry('history.shortened', { through: fc.nat(40), maxChars: fc.nat(100) }),
+  entry('history.dropped', { through: fc.nat(40) }),
   entry('history.withdrawn', { from: fc.nat(40) }),
   entry('message.done', { text, role: fc.constantFrom('assistant', 'system') }),
   entry('tool.call', { callId, name: fc.constant('shell'), args: fc.constant({}) }),

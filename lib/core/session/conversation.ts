@@ -11,6 +11,7 @@ import {
   shortened,
   stepTokens,
   type UserStep,
+  withoutCalls,
   withoutMedia,
   withoutReplay,
 } from './steps.ts';
@@ -90,6 +91,9 @@ export class Conversation {
       case 'history.mediaDropped':
         this.rewrite(this.steps.map((step) => withoutMedia(step, record.payload.seqs)));
         break;
+      case 'history.dropped':
+        this.rewrite(withoutCalls(this.steps, record.payload.through));
+        break;
       case 'history.withdrawn':
         this.rewrite(this.steps.filter((step) => step.seq < record.payload.from));
         break;
@@ -103,7 +107,7 @@ export class Conversation {
 
   /** The size of a request, by counting bytes. Each finished step is counted once. */
   estimateTokens(): number {
-    const { counted, steps, prefix } = this;
+    const { counted, steps } = this;
     let unfinished = 0;
     for (const step of steps.slice(counted.steps)) {
       const settled =
@@ -112,7 +116,11 @@ export class Conversation {
       if (settled) counted.tokens += stepTokens(step);
       else unfinished += stepTokens(step) || 1;
     }
-    return counted.tokens + unfinished + (prefix ? textTokens(prefix.system) + prefix.toolTokens : 0);
+    return counted.tokens + unfinished + this.prefixTokens();
+  }
+
+  prefixTokens(): number {
+    return this.prefix ? textTokens(this.prefix.system) + this.prefix.toolTokens : 0;
   }
 
   unansweredCalls(): ToolCall[] {

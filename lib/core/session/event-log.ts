@@ -2,21 +2,20 @@ import { SnowpeaError, systemCode } from '../../protocol/errors.ts';
 import type { EventOf, LivePayloads, Payloads, SessionEvent } from '../../protocol/events.ts';
 import { Secrets } from '../settings/secrets.ts';
 import { JsonlWriter, readLastRecords } from '../store/jsonl.ts';
+import { DeltaBuffer } from './delta-buffer.ts';
 import { isLogRecord, isPublic, type RecordPayloads } from './records.ts';
 import type { SessionState } from './session-state.ts';
 
 export type Entry = { [Kind in keyof RecordPayloads]: [Kind, RecordPayloads[Kind]] }[keyof RecordPayloads];
 export type Listener = (event: SessionEvent) => void;
-type DeltaKind = 'message.delta' | 'reasoning.delta';
 
-const DELTA_INTERVAL_MS = 50;
-const DELTA_CHARS = 8192;
 const REPLAY_BYTES = 4 * 1024 * 1024;
 const REPLAY_EVENTS = 2000;
 
 /** A session's one stream of events. Each is masked, then stored, then folded, and only then broadcast. */
 export class EventLog {
   readonly secrets = new Secrets();
+  readonly deltas = new DeltaBuffer(this.secrets, (kind, text) => this.broadcast(kind, { text }));
   readonly listeners = new Set<Listener>();
   private streamed = '';
   private readonly path: string;
@@ -24,9 +23,6 @@ export class EventLog {
   private readonly writer: JsonlWriter;
   /** A session is saved from its first turn on; until then its records wait here. */
   private unsaved: string[] | undefined;
-  private delta: { kind: DeltaKind; text: string } | undefined;
-  private pacing: NodeJS.Timeout | undefined;
-  private halfCharacter = '';
 
   constructor(path: string, state: SessionState) {
     this.path = path;
@@ -41,7 +37,7 @@ export class EventLog {
 
   /** What has been streamed of a reply that is not done yet. */
   unfinishedReply(): string {
-    this.flushDelta();
+    this.deltas.flush();
     return this.streamed;
   }
 
@@ -72,18 +68,6 @@ export class EventLog {
     this.send(this.stamp<Payloads>(kind, payload));
   }
 
-  /** The first delta leaves at once; those that follow closely leave together, since each event wakes every client. */
-  stream(kind: DeltaKind, text: string): void {
-    if (this.delta?.kind === kind) this.delta.text += text;
-    else if (text) {
-      this.flushDelta();
-      this.delta = { kind, text };
-      if (!this.pacing) this.pace(0);
-    }
-    // In a flood, clients can draw one part while the next is being read.
-    if (this.delta && this.delta.text.length > DELTA_CHARS) this.flushDelta();
-  }
-
   /** The newest stored events, from the start of a turn where there is one. */
   recent(): { events: SessionEvent[]; truncated: boolean } {
     if (!this.saved) return { events: [], truncated: false };
@@ -106,37 +90,16 @@ export class EventLog {
   }
 
   private stamp<Table>(kind: keyof Table, payload: unknown): EventOf<Table> {
-    this.flushDelta();
+    this.deltas.flush();
     const { id: sessionId } = this.state;
     const ts = new Date().toISOString();
     return { kind, sessionId, seq: ++this.state.seq, ts, payload: this.secrets.clean(payload) } as EventOf<Table>;
-  }
-
-  private pace(delayMs: number): void {
-    this.pacing = setTimeout(() => {
-      this.pacing = undefined;
-      if (!this.delta) return;
-      this.flushDelta();
-      this.pace(DELTA_INTERVAL_MS);
-    }, delayMs);
-  }
-
-  private flushDelta(): void {
-    if (!this.delta) return;
-    const { kind, text } = this.delta;
-    this.delta = undefined;
-    // Some servers cut an emoji in two between deltas; its first half waits for the second.
-    const joined = this.halfCharacter + text;
-    this.halfCharacter = /[\ud800-\udbff]/.test(joined.slice(-1)) ? joined.slice(-1) : '';
-    if (joined !== this.halfCharacter)
-      this.broadcast(kind, { text: this.halfCharacter ? joined.slice(0, -1) : joined });
   }
 
   private send(event: SessionEvent): void {
     if (event.kind === 'message.delta') this.streamed += event.payload.text;
     else if (event.kind === 'message.reset' || (event.kind === 'message.done' && event.payload.role === 'assistant')) {
       this.streamed = '';
-      this.halfCharacter = '';
     }
     for (const listener of this.listeners) listener(event);
   }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { SnowpeaError } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/home.ts';
 import type { Mode } from '../../protocol/modes.ts';
@@ -14,6 +15,7 @@ export interface OpenRequest {
   workdir: string;
   surface: SessionSummary['originSurface'];
   resume?: string;
+  mayMove?: boolean;
   mode?: Mode;
   provider?: string;
 }
@@ -43,7 +45,14 @@ export class OpenSessions {
     const id = request.resume?.trim().toLowerCase();
     const saved = id === undefined || this.sessions.has(id) ? undefined : await this.load(id);
     const live = id === undefined ? undefined : this.sessions.get(id);
-    const session = live ?? this.add(saved ?? new SessionState(newId('s')), request.workdir, env);
+    const changesLive = live && (request.provider !== undefined || (request.mode ?? live.mode) !== live.mode);
+    if (changesLive && request.surface === 'headless') {
+      throw new SnowpeaError(
+        'busy',
+        `Session ${id} is open elsewhere, so a script cannot change its mode or model. Close it, or drop the flag.`,
+      );
+    }
+    const session = live ?? this.add(saved ?? new SessionState(newId('s')), request, env);
     try {
       const warnings: string[] = [];
       if (!live) session.useEnvironment(env);
@@ -108,13 +117,21 @@ export class OpenSessions {
     return state;
   }
 
-  private add(state: SessionState, fallbackWorkdir: string, env: Environment): Session {
-    state.workdir = realWorkdir(state.workdir ?? fallbackWorkdir);
+  private add(state: SessionState, request: OpenRequest, env: Environment): Session {
+    const gone = state.workdir !== undefined && !existsSync(state.workdir);
+    if (gone && !request.mayMove) {
+      throw new SnowpeaError(
+        'not_found',
+        `Session ${state.id} worked in ${state.workdir}, which is gone. Name its new place with --cwd.`,
+      );
+    }
+    const workdir = realWorkdir((gone ? undefined : state.workdir) ?? request.workdir);
     const onTurnEdge = (session: Session): void => {
       this.index(session);
       this.closeIfUnused(session);
     };
-    const session = new Session({ core: this.core, state, workdir: state.workdir, env, onTurnEdge });
+    const session = new Session({ core: this.core, state, workdir, env, onTurnEdge });
+    if (state.seq > 0 && workdir !== state.workdir) session.log.record('session.moved', { workdir });
     this.sessions.set(session.id, session);
     this.onChange();
     return session;

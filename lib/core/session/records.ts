@@ -14,6 +14,7 @@ export interface PrivatePayloads {
     mode: Mode;
     originSurface: SessionSummary['originSurface'];
   };
+  'session.moved': { workdir: string };
   /** What every request starts with from here on. */
   'prefix.set': { system: string; tools: string[]; toolTokens: number };
   'effort.set': { effort: Effort | null };
@@ -27,6 +28,8 @@ export interface PrivatePayloads {
   'history.shortened': { through: number; maxChars: number };
   /** The images and PDFs of these records give way to their names. */
   'history.mediaDropped': { seqs: number[] };
+  /** Calls up to record `through` are dropped with their results. */
+  'history.dropped': { through: number };
   /** The steps from record `from` on are dropped: a prompt that could not be sent. */
   'history.withdrawn': { from: number };
   /** The user has been told of this many damaged stretches. */
@@ -38,7 +41,9 @@ export type LogRecord = EventOf<RecordPayloads>;
 
 const PRIVATE_KINDS: Record<keyof PrivatePayloads, true> = {
   'session.created': true,
+  'session.moved': true,
   'prefix.set': true,
+  'history.dropped': true,
   note: true,
   reply: true,
   'effort.set': true,

@@ -67,6 +67,9 @@ export class SessionState {
       case 'session.created':
         ({ workdir: this.workdir, mode: this.mode, originSurface: this.originSurface } = record.payload);
         break;
+      case 'session.moved':
+        this.workdir = record.payload.workdir;
+        break;
       case 'turn.started':
         this.openTurns.add(record.payload.turnId);
         if (record.payload.command === undefined) this.lastPrompt = excerpt(record.payload.prompt);

@@ -57,6 +57,7 @@ export class Session {
   env: Environment;
   /** Built for the first request after opening, then fixed. */
   systemPrompt: string | undefined;
+  private lastGoodSettings: Settings | undefined;
   private modeChosen = false;
   private readonly warnings = new Set<string>();
 
@@ -85,8 +86,14 @@ export class Session {
     return this.state.mode;
   }
 
+  /** A slip saved while a turn runs does not end it; the next turn reports it. */
   settings(): Settings {
-    return this.core.settings.effective(this.workdir);
+    try {
+      this.lastGoodSettings = this.core.settings.effective(this.workdir);
+    } catch (error) {
+      if (!this.turns.busy || !this.lastGoodSettings) throw error;
+    }
+    return this.lastGoodSettings;
   }
 
   readonly resolve = (path: string, from = this.workdir): string => resolve(from, expandTilde(path, this.env));
@@ -120,7 +127,8 @@ export class Session {
       settings,
       projectDefault,
       env: this.env,
-      current: current ?? undefined,
+      // A bare model id is for /model; as a flag it is more likely a mistyped vendor.
+      current: refSource === 'session' ? current : undefined,
     });
     const differs = (['provider', 'model', 'source'] as const).some((key) => choice?.[key] !== current?.[key]);
     if (choice && differs) this.log.record('model.changed', choice);

@@ -88,3 +88,17 @@ export function shortened(step: Step, maxChars: number): Step {
   const results = new Map([...step.results].map(([callId, result]) => [callId, cut(result)]));
   return { seq: step.seq, reply: { ...step.reply, calls }, results };
 }
+
+const DROPPED = '<note>Earlier tool calls are left out here, to save context.</note>';
+
+export const hasCalls = (step: Step): boolean => 'reply' in step && step.reply.calls.length > 0;
+
+/** Each run of calls up to record `through` becomes one line that says so. */
+export function withoutCalls(steps: Step[], through: number): Step[] {
+  const goes = (step: Step | undefined): boolean =>
+    step !== undefined && step.seq <= through && (hasCalls(step) || ('user' in step && step.user.text === DROPPED));
+  return steps.flatMap((step, index): Step[] => {
+    if (!goes(step)) return [step];
+    return goes(steps[index - 1]) ? [] : [{ seq: step.seq, origin: 'note', user: { role: 'user', text: DROPPED } }];
+  });
+}

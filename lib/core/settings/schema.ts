@@ -38,13 +38,27 @@ const isRegex = (pattern: string): boolean => {
 };
 const isWebUrl = (address: string): boolean => /^https?:$/.test(URL.parse(address)?.protocol ?? '');
 const pattern = z.string().check(z.refine(isRegex, 'is not a valid regular expression'));
-const allowEntry = z.union([pattern, z.looseObject({ id: text, pattern, target: text })]);
+const target = z
+  .string()
+  .check(
+    z.refine(
+      (name) => /^(shell|read|write|fetch|tool:.+)$/.test(name),
+      'must be shell, read, write, fetch or tool:<name>',
+    ),
+  );
+const allowEntry = z.union([pattern, z.looseObject({ id: text, pattern, target: z.optional(target) })]);
 /** A bare string is a shell pattern; `target` is `shell` or `tool:<name>`. */
 export type AllowEntry = z.infer<typeof allowEntry>;
 
 const shared = {
   /** `default` names a vendor; every other key is one. */
-  providers: named(z.union([vendorSettings, z.string()])),
+  providers: named(z.union([vendorSettings, z.string()])).check((context) => {
+    for (const [key, value] of Object.entries(context.value)) {
+      if ((key === 'default') === (typeof value === 'string')) continue;
+      const message = key === 'default' ? 'must name a vendor' : 'must be an object such as {"api_key": "…"}';
+      context.issues.push({ code: 'custom', input: key, path: [key], message });
+    }
+  }),
   models: block({ default: text, profiles: named(z.looseObject({ provider: z.string(), model: text })) }),
   allowlist: z._default(z.array(allowEntry), []),
   defaultMode: z.optional(z.enum(MODES)),
@@ -79,7 +93,10 @@ export const globalSettings = fields({
   }),
   login: named(fields({ auth_url: z.optional(z.string().check(z.refine(isWebUrl, 'must be an http or https URL'))) })),
   skills: block({ marketplaces: z.optional(z.record(z.string(), z.string())) }),
-  tools: block({ max_output_chars: count(20000), enabled_categories: z._default(z.array(z.string()), []) }),
+  tools: block({
+    max_output_chars: count(20000),
+    enabled_categories: z._default(z.array(z.string().check(z.trim(), z.toLowerCase())), []),
+  }),
   tui: block({ layout: z._default(z.enum(['inline', 'fullscreen']), 'inline') }),
 });
 export type Settings = z.infer<typeof globalSettings>;

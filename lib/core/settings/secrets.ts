@@ -16,6 +16,21 @@ export class Secrets {
 
   readonly mask = (text: string): string => this.keys.reduce((masked, key) => masked.replaceAll(key, MASKED_KEY), text);
 
+  /** How many characters at the end of `text` could be the start of a key. */
+  keyStartAtEnd(text: string): number {
+    let longest = 0;
+    for (const key of this.keys) {
+      for (
+        let at = text.indexOf(key.charAt(0), text.length - key.length);
+        at >= 0;
+        at = text.indexOf(key.charAt(0), at + 1)
+      ) {
+        if (key.startsWith(text.slice(at))) longest = Math.max(longest, text.length - at);
+      }
+    }
+    return longest;
+  }
+
   /** A copy of a JSON value with every string masked and well formed. */
   clean<Value>(value: Value): Value {
     if (typeof value === 'string') return this.mask(value).toWellFormed() as Value;

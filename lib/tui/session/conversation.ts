@@ -43,8 +43,8 @@ export class Conversation {
     return this.inOrder(async () => {
       // Forking the daemon blocks for some milliseconds; keys that are already waiting are echoed first.
       await new Promise(setImmediate);
-      const { resume, mode, provider } = this.app.options;
-      const opened = await this.open({ resume, mode, provider, replay: true }, bannerFacts);
+      const { resume, mayMove, mode, provider } = this.app.options;
+      const opened = await this.open({ resume, mayMove, mode, provider, replay: true }, bannerFacts);
       this.app.display.terminal.identify();
       if (!resume) await this.offerLastSession();
       await this.prepare(opened);
