@@ -246,7 +246,7 @@ test('every subcommand has help that names --json, and /help lists every command
     ...overview
       .split('Commands:')[1]
       .split('Options:')[0]
-      .matchAll(/^ {2}([a-z]+(?: [a-z]+)?)/gm),
+      .matchAll(/^ {2}([a-z]+(?: [a-z]+)*)/gm),
   ].map((match) => match[1]);
   assert.ok(names.includes('session clear'));
   for (const name of names) {

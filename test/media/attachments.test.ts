@@ -170,7 +170,7 @@ test('a request too large for the vendor loses its media, and the session goes o
   const { sandbox } = await seeing(t, script, { 'a.pdf': pdf() });
   const { code, stderr } = await sandbox.turn('read', attach('a.pdf'));
   assert.equal(code, 0);
-  assert.match(stderr, /What you attached is too large/);
+  assert.match(stderr, /attachments are too large/);
 });
 
 test('old media make way for new, so no request outgrows what vendors take', async (t) => {
