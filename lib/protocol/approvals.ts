@@ -7,6 +7,8 @@ export type ApprovalScope = z.infer<typeof scope>;
 export interface ApprovalRequest {
   requestId: string;
   sessionId: string;
+  /** The descendant that asks. Its question is put to the root session. */
+  agent?: string;
   tool: string;
   args: Record<string, unknown>;
   risk: 'low' | 'medium' | 'high';

@@ -1,3 +1,4 @@
+import type { LiveAgentPayloads, StoredAgentPayloads } from './agents.ts';
 import type { ApprovalRequest } from './approvals.ts';
 import type { AttachedFile, StoredMedia } from './attachments.ts';
 import type { Failure } from './errors.ts';
@@ -36,7 +37,7 @@ export interface ModelChoice {
 }
 
 /** Events that are written to the session's log, then broadcast. */
-export interface StoredPayloads {
+export interface StoredPayloads extends StoredAgentPayloads {
   /** `command` names the slash command (or `!`) that runs instead of a model turn; it may overlap a running turn. */
   'turn.started': { turnId: string; prompt: string; queued: number; command?: string; attachments?: AttachedFile[] };
   'turn.done': { turnId: string; reason: TurnEnd };
@@ -66,7 +67,7 @@ export interface StoredPayloads {
 }
 
 /** Events that are only broadcast. */
-export interface LivePayloads {
+export interface LivePayloads extends LiveAgentPayloads {
   'message.delta': { text: string };
   'reasoning.delta': { text: string };
   /** The deltas since the last `message.done` are void: the reply starts again. */
