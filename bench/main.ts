@@ -1,6 +1,6 @@
 import { readOptions } from './race/options.ts';
 
-const SUITES = ['render', 'frames', 'search', 'race', 'growth'];
+const SUITES = ['render', 'frames', 'search', 'race', 'growth', 'extensions'];
 
 try {
   const { suites, only } = readOptions();

@@ -53,9 +53,11 @@ export class FrontMatter {
     const written = this.written(key);
     if (!written) return undefined;
     if (/^[&*]\w|[[,]\s*\*\w/.test(written)) throw new Error(`${key} uses a YAML alias; write the list out`);
+    const parsed = /^[[-].*\\/s.test(written) ? this.yaml(key) : undefined;
+    if (Array.isArray(parsed)) return parsed.map(String);
     const items = /^[[-]/.test(written)
       ? written.replace(/^\[|\]$|^[ \t]*- |(?<=\s)#.*$/gm, ' ')
-      : (this.text(key) as string | undefined)?.replace(/ #.*/, '');
+      : this.text(key)?.replace(/ #.*/, '');
     return items?.match(/[^\s,"'()]+(?:\((?:[^()]|\([^()]*\))*\))?/g) ?? [];
   }
 
@@ -72,7 +74,7 @@ export class FrontMatter {
   /** Undefined for what only begins like YAML, such as `"Fast" reviews`. */
   private yaml(key: string): unknown {
     const { load, FAILSAFE_SCHEMA: schema } = loadYaml();
-    const source = `value: ${this.fields.get(spelling(key))?.replaceAll('\n', '\n ')}`;
+    const source = `value: ${this.fields.get(spelling(key))?.replace(/\n\t*/g, '\n ')}`;
     try {
       return (load(source, { schema, maxAliases: 0, maxDepth: MAX_DEPTH }) as { value: unknown }).value;
     } catch {

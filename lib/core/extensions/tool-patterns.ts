@@ -54,10 +54,8 @@ async function withinLimits(
     if (!line.understood || (writes && extent === 'every')) return extent === 'some';
     return line.commands[extent](({ words, values }) => commandFits(words.join(' ')) || commandFits(values.join(' ')));
   }
-  if (typeof args.url === 'string') {
-    const host = URL.canParse(args.url) ? new URL(args.url).hostname : '';
-    return limits.some((limit) => fits(limit, `domain:${host}`));
-  }
+  const hosts = effects.flatMap((effect) => (effect.kind === 'fetch' ? [effect.host] : []));
+  if (hosts.length > 0) return hosts[extent]((host) => limits.some((limit) => fits(limit, `domain:${host}`)));
   const written = effects.flatMap((effect) => ('path' in effect ? [resolve(effect.path)] : []));
   if (written.length === 0) return extent === 'every' && tool.startsWith('process_');
   const { default: picomatch } = await import('picomatch');

@@ -55,7 +55,7 @@ export class Gate {
 
   /** Returns why the call must not run; nothing when it may. Throws if `signal` aborts while it asks. */
   async check(request: GateRequest, signal: AbortSignal): Promise<Failure | undefined> {
-    const denial = this.modeDenial(request) ?? (await this.session.skills.denial(request));
+    const denial = await this.denial(request);
     if (denial) return denial;
     const concerns = this.unlifted(request, await this.concerns(request));
     if (request.question) concerns.push({ kind: 'config', risk: 'medium', note: request.question });
@@ -80,8 +80,12 @@ export class Gate {
   /** Whether `check` would let the call run without asking. */
   async passes(request: GateRequest): Promise<boolean> {
     return (
-      !this.modeDenial(request) && this.unlifted({ tool: request.tool }, await this.concerns(request)).length === 0
+      !(await this.denial(request)) && this.unlifted({ tool: request.tool }, await this.concerns(request)).length === 0
     );
+  }
+
+  private async denial(request: GateRequest): Promise<Failure | undefined> {
+    return this.modeDenial(request) ?? this.session.skills.denial(request);
   }
 
   private modeDenial({ tool, permission }: GateRequest): Failure | undefined {

@@ -14,6 +14,8 @@ import { fillShellLine, isInert, splitWords } from '../shell-text.ts';
 const PLACEHOLDER = /\$(?:ARGUMENTS\[\d+\]|\{\w+\}|\w+)/g;
 /** `` !`command` `` where a word starts, or a block that opens with ```` ```! ````. */
 const SHELL_PART = /(?<!\S)!`([^`\n]+)`|^```![ \t]*\n([^`]+(?:`{1,2}[^`]+)*)```/gm;
+/** Quotes mean nothing in such a document, so text goes in as it is. */
+const QUOTED_HEREDOC = /(?<!<)<<-?[ \t]*['"].*\n/;
 const MAX_COMMANDS = 50;
 
 export async function expandSkill(definition: Definition, args: string, context: CommandContext): Promise<string> {
@@ -38,15 +40,21 @@ export async function expandSkill(definition: Definition, args: string, context:
       return nameIn(written) === 'ARGUMENTS' ? args : (found?.[0] ?? fillPlaces(written));
     });
   const run = (template: string): Promise<string> => {
-    let risky = false;
-    const command = fillShellLine(template, PLACEHOLDER, (written) => {
+    const opening = QUOTED_HEREDOC.exec(template);
+    const document = opening ? template.slice(opening.index + opening[0].length) : '';
+    let risky = !isInert(args) && fillText(document) !== fillPlaces(document);
+    const line = fillShellLine(template.slice(0, template.length - document.length), PLACEHOLDER, (written) => {
       const place = places.get(nameIn(written));
       const given = argumentFor(written);
       risky ||= given?.every(isInert) === false;
       return given ?? (place === undefined ? undefined : [place]);
     });
     // Quoting does not hold through `eval` or `sh -c`, so then the user sees the line first, in any mode.
-    return runThroughGate(command, risky ? 'the arguments in this line hold shell characters' : undefined, context);
+    return runThroughGate(
+      line + fillText(document),
+      risky ? 'the arguments in this line hold shell characters' : undefined,
+      context,
+    );
   };
 
   // Commands are found before anything is filled in, so neither arguments nor output can add one.

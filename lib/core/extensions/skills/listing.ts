@@ -5,9 +5,9 @@ import type { Library } from '../library.ts';
 /** Descriptions by name. */
 export type Offer = Map<string, string>;
 
-const BUDGET_BYTES = 8000;
+const BUDGET_BYTES = 16_000;
 /** Descriptions are cut to the first of these lengths at which all fit. */
-const DESCRIPTION_CHARS = [1024, 500, 250, 160, 100, 60, 30, 0];
+const DESCRIPTION_CHARS = [1024, 500, 250, 160, 100, 60, 40, 20, 0];
 
 export function offerOf(library: Library): Offer {
   const usable = library.list().filter(({ definition }) => definition.kind !== 'agent' && definition.modelInvocable);
