@@ -3,6 +3,7 @@ import type { Channel } from '../protocol/channel.ts';
 import { Connection } from './connection.ts';
 import { dispatch, type Handlers } from './dispatch.ts';
 import { attachmentHandlers } from './handlers/attachments.ts';
+import { audioHandlers } from './handlers/audio.ts';
 import { lifecycleHandlers } from './handlers/lifecycle.ts';
 import { mcpHandlers } from './handlers/mcp.ts';
 import { projectHandlers } from './handlers/project.ts';
@@ -17,6 +18,7 @@ const handlers: Handlers = {
   ...sessionHandlers,
   ...skillHandlers,
   ...attachmentHandlers,
+  ...audioHandlers,
   ...projectHandlers,
   ...mcpHandlers,
   ...providerHandlers,

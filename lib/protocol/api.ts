@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini';
 import { approvalMethods } from './approvals.ts';
 import { attachmentMethods } from './attachments.ts';
+import { audioMethods } from './audio.ts';
 import { catalogMethods } from './catalog.ts';
 import { doctorMethods } from './doctor.ts';
 import { lifecycleMethods } from './lifecycle.ts';
@@ -20,6 +21,7 @@ export const methods = {
   ...attachmentMethods,
   ...questionMethods,
   ...skillMethods,
+  ...audioMethods,
   ...catalogMethods,
   ...projectMethods,
   ...mcpMethods,

@@ -1,6 +1,7 @@
 import type { LiveAgentPayloads, StoredAgentPayloads } from './agents.ts';
 import type { ApprovalRequest } from './approvals.ts';
 import type { AttachedFile, StoredMedia } from './attachments.ts';
+import type { Spoken } from './audio.ts';
 import type { Failure } from './errors.ts';
 import type { Mode } from './modes.ts';
 import type { Question } from './questions.ts';
@@ -56,6 +57,8 @@ export interface StoredPayloads extends StoredAgentPayloads {
   };
   /** A unified diff, sent before its call's result. A new file's patch starts with `--- /dev/null`. */
   diff: { callId: string; path: string; patch: string };
+  /** From `text_to_speech`, before its result. */
+  'audio.spoken': Spoken;
   'mode.changed': { mode: Mode };
   'model.changed': ModelChoice;
   usage: Usage;

@@ -50,6 +50,8 @@ export interface OpenedSession {
   truncated: boolean;
   pendingApprovals: ApprovalRequest[];
   pendingQuestions: Question[];
+  /** The settings ask for replies to be read aloud. */
+  autoSpeak: boolean;
 }
 
 const session = { sessionId: z.string() };

@@ -1,9 +1,9 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { TestContext } from 'node:test';
 import sharp from 'sharp';
 import type { Script, SeenRequest } from '../../fixtures/model-server/script.ts';
-import type { Sandbox } from '../support/sandbox.ts';
+import { type Sandbox, until } from '../support/sandbox.ts';
 import { scripted } from '../support/scripted.ts';
 
 const SEEING = {
@@ -45,3 +45,23 @@ export function installOnly(sandbox: Sandbox, programs: Record<string, string>) 
     chmodSync(path, 0o755);
   }
 }
+
+/** Writes its file only on SIGINT, as a real recorder completes its header then. */
+export const RECORDER = `for word; do case $word in *.wav) out=$word;; esac; done
+trap 'head -c 3200 /dev/zero > "$out"; exit 255' INT
+echo $$ > "$TRACE/recorder.pid"
+while :; do sleep 0.05; done`;
+
+/** Keeps what it was given, and plays until it is stopped or `$TRACE/hold` is gone. */
+export const PLAYER = `for last; do :; done; cp "$last" "$TRACE/played"
+echo $$ > "$TRACE/player.pid"
+while [ -e "$TRACE/hold" ]; do sleep 0.05; done`;
+
+/** Takes the arguments of OpenAI's whisper program. */
+export const WHISPER = `for folder; do :; done; test -s "$1" && printf ' hello from\\n the microphone\\n' > "$folder/$(basename "\${1%.*}").txt"`;
+
+/** Waits for one of the scripts above to start. */
+export const pidOf = (sandbox: Sandbox, name: string) =>
+  until(
+    () => existsSync(join(sandbox.project, `${name}.pid`)) && Number(sandbox.read(`${name}.pid`)),
+  ) as Promise<number>;

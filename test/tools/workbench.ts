@@ -32,6 +32,8 @@ export function createWorkbench(t: Pick<TestContext, 'after'>, files: Record<str
     maxOutputChars: 20_000,
     outputFolder: join(root, 'output'),
     mediaFolder: join(root, 'media'),
+    audioFolder: join(root, 'audio'),
+    showSpeech: () => {},
     mask: (text) => text.replaceAll(KEY, '[masked key]'),
     showDiff: (_path, patch) => seen.patches.push(patch),
     session: undefined as never,

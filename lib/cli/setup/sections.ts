@@ -23,6 +23,11 @@ export const sections: Section[] = [
     load: () => import('./search.ts'),
   },
   {
+    name: 'audio',
+    options: { '--stt <backend>': 'what turns speech into text', '--tts <backend>': 'what reads aloud' },
+    load: () => import('./audio.ts'),
+  },
+  {
     name: 'tools',
     options: { '--tools <a,-b>': 'turn the tool category a on and b off' },
     load: () => import('./tools.ts'),

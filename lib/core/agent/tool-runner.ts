@@ -135,6 +135,7 @@ export async function runTool(
       workspace,
       outputFolder,
       mediaFolder,
+      audioFolder: session.audioFolder,
       signal,
       settings: session.settings(),
       env: session.env,
@@ -143,6 +144,7 @@ export async function runTool(
       allows: (effects) => session.gate.passes({ tool: tool.name, permission: tool.permission, args: {}, effects }),
       reportOnce: (failure) => session.state.errorCodes.has(failure.code) || log.record('error', failure),
       showDiff: (path, patch) => log.record('diff', { callId, path, patch }),
+      showSpeech: (spoken) => log.record('audio.spoken', spoken),
       showProgress: (tail) => log.broadcast('tool.progress', { callId, tail }),
     });
   } catch (error) {

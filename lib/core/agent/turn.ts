@@ -26,7 +26,7 @@ const CUT_OFF = 'The reply hit the output limit, so its calls were not run. Do t
 export async function runModelTurn(session: Session, endpoint: Endpoint, signal: AbortSignal): Promise<TurnEnd> {
   const settings = session.settings();
   const { max_tool_rounds: maxRounds, max_tokens: maxTokens } = settings.agent;
-  const tools = [...activeTools(settings), ...(await mcpToolsFor(session, signal))];
+  const tools = [...activeTools(settings, session.env), ...(await mcpToolsFor(session, signal))];
   if (tools.length === 0)
     session.log.broadcast('notice', { message: 'No tool is active. Check tools.enabled_categories.' });
   const prefix = {

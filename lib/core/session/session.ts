@@ -41,6 +41,7 @@ export class Session {
   readonly home: string;
   readonly outputFolder: string;
   readonly mediaFolder: string;
+  readonly audioFolder: string;
   readonly log: EventLog;
   readonly turns: TurnQueue;
   readonly backend: Backend;
@@ -70,6 +71,7 @@ export class Session {
     this.home = core.home;
     this.outputFolder = join(core.archive.folderOf(this.id), 'output');
     this.mediaFolder = core.archive.folderOf(this.id, 'attachments');
+    this.audioFolder = core.archive.folderOf(this.id, 'audio');
     this.log = new EventLog(core.archive.logOf(this.id), state);
     this.turns = new TurnQueue(this.log, () => onTurnEdge(this));
     this.backend = createLocalBackend(() => this.env);
@@ -105,6 +107,7 @@ export class Session {
       [this.settings(), this.core.settings.global.read()].flatMap((from) => [
         ...configuredKeys(from, env),
         ...searchKeys(from.search, env),
+        from.audio.tts.api_key ?? '',
       ]),
     );
     this.log.secrets.add(serverSecrets(this));

@@ -19,6 +19,8 @@ function fields<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
 const block = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.prefault(fields(shape), {} as never);
 const named = <Value extends z.ZodMiniType>(value: Value) => z._default(z.record(z.string(), value), {});
 
+const backendName = z._default(z.string(), 'auto');
+
 const vendorSettings = fields({
   api_key: text,
   base_url: text,
@@ -73,6 +75,21 @@ export const globalSettings = fields({
   agent: block({ max_tool_rounds: count(500), max_tokens: count(16384), max_attempts: count(6) }),
   agents: block({ models: named(z.string()) }),
   approvals: block({ timeoutSec: z._default(z.number().check(z.positive(), z.maximum(2_000_000)), 300) }),
+  audio: block({
+    stt: block({ provider: backendName, command: text, model: text, language: text }),
+    tts: block({
+      enabled: z._default(z.boolean(), true),
+      autoSpeak: z._default(z.boolean(), false),
+      provider: backendName,
+      command: text,
+      model: text,
+      voice: text,
+      base_url: text,
+      api_key: text,
+    }),
+    recorder: text,
+    player: text,
+  }),
   context: block({
     autoCompact: z._default(z.boolean(), true),
     autoCompactPercent: z._default(z.number().check(z.positive(), z.maximum(100)), 85),

@@ -6,8 +6,15 @@ import type { Settings } from '../settings/schema.ts';
 import { builtinTools } from './registry.ts';
 import type { Tool } from './tool.ts';
 
-export function activeTools({ tools: { enabled_categories: enabled } }: Settings): Tool[] {
-  return builtinTools.filter(({ category }) => enabled.length === 0 || enabled.includes(category));
+export function activeTools(settings: Settings, env: Environment): Tool[] {
+  const enabled = settings.tools.enabled_categories;
+  return builtinTools
+    .filter(({ category }) => enabled.length === 0 || enabled.includes(category))
+    .flatMap((tool) => {
+      if (!tool.permissionWith) return tool;
+      const permission = tool.permissionWith(settings, env);
+      return permission ? { ...tool, permission } : [];
+    });
 }
 
 export async function listAllTools(place: Place): Promise<ToolListing[]> {
@@ -15,12 +22,12 @@ export async function listAllTools(place: Place): Promise<ToolListing[]> {
 }
 
 function listTools(settings: Settings, env: Environment): ToolListing[] {
-  const active = activeTools(settings);
+  const active = new Map(activeTools(settings, env).map(({ name, permission }) => [name, permission]));
   return builtinTools.map((tool) => ({
     name: tool.name,
     category: tool.category,
-    permissionTag: tool.permission,
-    state: active.includes(tool) ? 'active' : 'inactive',
+    permissionTag: active.get(tool.name) ?? tool.permission,
+    state: active.has(tool.name) ? 'active' : 'inactive',
     source: 'builtin',
     description: tool.description,
     provider: tool.provider?.(settings, env) ?? null,

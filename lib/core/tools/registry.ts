@@ -1,3 +1,4 @@
+import { audioTools } from '../audio/tools.ts';
 import { skillTools } from '../extensions/skills/tools.ts';
 import { webTools } from '../web/tools.ts';
 import { fileTools } from './files/tools.ts';
@@ -14,4 +15,5 @@ export const builtinTools: Tool[] = [
   ...gitTools,
   ...webTools,
   ...skillTools,
+  ...audioTools,
 ];

@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import type { StoredMedia } from '../../protocol/attachments.ts';
+import type { Spoken } from '../../protocol/audio.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/home.ts';
 import type { PermissionClass } from '../../protocol/modes.ts';
@@ -34,6 +35,8 @@ export interface ToolContext {
   outputFolder: string;
   /** Where images and PDFs for the model are kept. */
   mediaFolder: string;
+  /** Where speech is written. */
+  audioFolder: string;
   /** Hides configured keys. Results are masked anyway; call it before cutting or saving text. */
   mask(text: string): string;
   /** Whether the gate would pass further effects of this call without a question. */
@@ -41,6 +44,7 @@ export interface ToolContext {
   /** Tells the user of a problem that does not end the turn, once in a session for each code. */
   reportOnce(failure: Failure): void;
   showDiff(path: string, patch: string): void;
+  showSpeech(spoken: Spoken): void;
   /** Shows the last lines of a running command. */
   showProgress(tail: string): void;
 }
@@ -57,7 +61,9 @@ export interface Tool<Args = unknown> {
   description: string;
   parameters: z.ZodMiniType<Args>;
   /** The service behind the tool, for listings. Must not use the network. */
-  provider?(settings: Settings, env: Environment): string;
+  provider?(settings: Settings, env: Environment): string | undefined;
+  /** For a tool whose class depends on its service; undefined when it has none, which makes it inactive. */
+  permissionWith?(settings: Settings, env: Environment): PermissionClass | undefined;
   /** For a tool that checks its own arguments: the model is shown this schema, and what it sends is passed as given. */
   foreignSchema?: Record<string, unknown>;
   /** For a tool that stands for others: the call that is checked and run in its place. */

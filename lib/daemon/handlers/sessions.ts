@@ -33,6 +33,7 @@ export const sessionHandlers = {
         truncated,
         pendingApprovals,
         pendingQuestions: session.questions.pending,
+        autoSpeak: core.settings.global.read().audio.tts.autoSpeak,
       };
     }),
 
