@@ -1,4 +1,5 @@
 import type { SessionEvent } from '../protocol/events.ts';
+import type { Chip } from './attachments/chips.ts';
 import { Dialogs } from './dialogs/dialogs.ts';
 import { Completion } from './editor/completion.ts';
 import { Draft } from './editor/draft.ts';
@@ -6,6 +7,7 @@ import { dispatch } from './session/handlers.ts';
 import { initialSession, type SessionState, sessionHandlers } from './session/session-state.ts';
 import { transcriptHandlers } from './transcript/events.ts';
 import { Transcript } from './transcript/transcript.ts';
+import { initialVoice, type VoiceState } from './voice/voice-state.ts';
 
 /** Everything that views read. It does no input or output of its own. */
 export interface UiState {
@@ -14,6 +16,9 @@ export interface UiState {
   readonly draft: Draft;
   readonly completion: Completion;
   readonly dialogs: Dialogs;
+  readonly voice: VoiceState;
+  /** Replaced, not changed, because views compare it by identity. */
+  chips: Chip[];
   /** The cursor has left the input for the row below it. */
   summaryFocused: boolean;
 }
@@ -26,6 +31,8 @@ export function createState(workdir: string): UiState {
     draft,
     completion: new Completion(draft),
     dialogs: new Dialogs(draft),
+    voice: initialVoice(),
+    chips: [],
     summaryFocused: false,
   };
 }

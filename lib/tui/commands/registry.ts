@@ -1,4 +1,6 @@
 import type { App } from '../app.ts';
+import { attachCommand } from '../attachments/attach.ts';
+import { voiceCommands } from '../voice/voice.ts';
 import type { UiCommand } from './command.ts';
 import { copyCommand } from './copy.ts';
 import { helpCommand } from './help.ts';
@@ -8,7 +10,15 @@ import { terminalCommands } from './terminal.ts';
 
 type Listing = Omit<UiCommand, 'run'>;
 
-const uiCommands = (): UiCommand[] => [helpCommand, modelCommand, ...sessionCommands, copyCommand, ...terminalCommands];
+const uiCommands = (): UiCommand[] => [
+  helpCommand,
+  modelCommand,
+  ...sessionCommands,
+  copyCommand,
+  attachCommand,
+  ...voiceCommands,
+  ...terminalCommands,
+];
 
 export function findCommand(text: string): { command: UiCommand; argument: string } | undefined {
   const [, name = '', argument = ''] = /^\/(\S+)\s*(.*)$/s.exec(text) ?? [];

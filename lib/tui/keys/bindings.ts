@@ -1,3 +1,5 @@
+import { attachmentKeys } from '../attachments/attach.ts';
+import { voiceKeys } from '../voice/voice.ts';
 import type { Binding } from './binding.ts';
 import { editingKeys } from './editing-keys.ts';
 import { completionKeys, dialogKeys, processKeys, summaryKeys } from './focus-keys.ts';
@@ -10,6 +12,8 @@ export const bindings: Binding[] = [
   completionKeys,
   summaryKeys,
   scrollKeys,
+  voiceKeys,
   sessionKeys,
+  attachmentKeys,
   editingKeys,
 ].flat();

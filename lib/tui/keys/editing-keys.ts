@@ -31,7 +31,6 @@ const startOfLine: Motion = (text, at) => Math.min(lineStart(text, at), symbolBe
 
 export const editingKeys: Binding[] = [
   { keys: ['text'], run: ({ state }, { text }) => state.draft.type(text) },
-  { keys: ['paste'], run: ({ state }, { text }) => state.draft.paste(text) },
   {
     keys: ['shift+enter', 'alt+enter', 'ctrl+enter', 'ctrl+j'],
     run: ({ state }) => state.draft.type('\n'),

@@ -5,7 +5,7 @@ import { resumeOffered } from '../commands/sessions.ts';
 /** Sends the draft, or runs it when it is one of the interface's own commands. */
 export async function submit(app: App): Promise<void> {
   const { draft, completion } = app.state;
-  if (!draft.text.trim()) return;
+  if (!draft.text.trim() && app.state.chips.length === 0) return;
   if (draft.text === 'R' && app.conversation.offered) return resumeOffered(app);
   const typed = draft.take();
   const text = /^\s*\/\S*\s*$/.test(typed) ? typed.trim() : typed.trimEnd();

@@ -4,9 +4,11 @@ import type { SessionEvent } from '../../protocol/events.ts';
 import type { Mode } from '../../protocol/modes.ts';
 import type { OpenedSession } from '../../protocol/sessions.ts';
 import type { App } from '../app.ts';
+import { removeChips } from '../attachments/attach.ts';
 import { applyEvent } from '../state.ts';
 import { type Block, dividerBlock, droppedBlock, noteBlock, warningBlock } from '../transcript/blocks.ts';
 import { bannerFacts, lastSessionOffer } from '../views/banner.ts';
+import { voiceHandlers } from '../voice/voice.ts';
 import { askApproval, attentionHandlers, withdrawApprovals } from './attention.ts';
 import { dispatch } from './handlers.ts';
 import { AT_REST } from './session-state.ts';
@@ -75,7 +77,16 @@ export class Conversation {
     try {
       await this.inOrder(async () => {
         const dropped = held && !session.unsent.includes(waiting);
-        if (!dropped) await app.daemon.call('session.prompt', { sessionId: session.sessionId, text });
+        if (dropped) return;
+        // They stay until the daemon has taken them, so a refusal loses none.
+        const { chips } = app.state;
+        const attachments = chips.map(({ path }) => path);
+        const { attached } = await app.daemon.call('session.prompt', {
+          sessionId: session.sessionId,
+          text,
+          attachments,
+        });
+        if (attached) removeChips(app.state, chips);
       });
     } catch (error) {
       if (!app.state.draft.text) app.state.draft.recall(text);
@@ -108,6 +119,7 @@ export class Conversation {
     if (this.early) this.early.push(event);
     else if (event.sessionId === app.state.session.sessionId) {
       dispatch(attentionHandlers, app, event);
+      dispatch(voiceHandlers, app, event);
       applyEvent(app.state, event);
       app.display.changed(STREAMS.includes(event.kind));
     }
@@ -169,6 +181,7 @@ export class Conversation {
         link: 'connected',
         saved: Boolean(params.resume),
       });
+      app.state.voice.readsReplies ??= opened.autoSpeak;
       for (const warning of opened.warnings) transcript.add(warningBlock(warning));
       for (const request of opened.pendingApprovals) app.attempt(askApproval(app, request));
       return opened;

@@ -1,4 +1,5 @@
 import type { TurnEnd } from '../../protocol/events.ts';
+import { withAttachments } from '../attachments/chips.ts';
 import type { Handlers } from '../session/handlers.ts';
 import type { UiState } from '../state.ts';
 import {
@@ -24,7 +25,8 @@ const REFUSALS = ['mode_denied', 'approval_denied', 'approval_timeout'];
 
 /** These see the session as it was before the event. */
 export const transcriptHandlers: Handlers<UiState> = {
-  'turn.started': ({ transcript }, { prompt }) => transcript.add(promptBlock(prompt)),
+  'turn.started': ({ transcript }, { prompt, attachments }) =>
+    transcript.add(withAttachments(promptBlock(prompt), attachments)),
   'turn.done': ({ transcript, session }, { turnId, reason }) => {
     if (!session.turns.some((turn) => turn.turnId === turnId)) return;
     if (session.turns.length === 1) transcript.settle();

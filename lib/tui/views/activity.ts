@@ -3,6 +3,7 @@ import { truncate } from '../../render/width.ts';
 import type { SessionState, Turn, WaitingPrompt } from '../session/session-state.ts';
 import type { UiState } from '../state.ts';
 import { callArgument } from '../transcript/tool-calls.ts';
+import { recordingRows } from '../voice/voice-state.ts';
 import { between, duration, hanging, oneLine, tokens } from './format.ts';
 import { memo } from './memo.ts';
 
@@ -47,7 +48,8 @@ const queueRows = memo((prompts: WaitingPrompt[], width: number): string[] => {
 export function activityRows(state: UiState, width: number, now: number): string[] {
   const { turns, queue, unsent, approvals, retry } = state.session;
   const turn = turns[0];
-  if (!turn) return queueRows(unsent, width);
+  const recording = recordingRows(state.voice, width, now);
+  if (!turn) return [...recording, ...queueRows(unsent, width)];
   const queued = queue.length > 0 ? ` · ⏳ ${queue.length} queued` : '';
   const tick = Math.max(0, Math.floor((now - turn.startedAt) / SPINNER_MS));
   const row =
@@ -55,5 +57,5 @@ export function activityRows(state: UiState, width: number, now: number): string
       ? truncate(style.warning('⏸ Waiting for approval') + style.dim(queued), width)
       : workRow(turn, doing(state, turn, now), tick, queued, width);
   const reason = retry ? hanging('  ', [style.warning(oneLine(retry.reason))], width).slice(0, REASON_ROWS) : [];
-  return [row, ...reason, ...queueRows(queue, width)];
+  return [...recording, row, ...reason, ...queueRows(queue, width)];
 }

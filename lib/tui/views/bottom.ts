@@ -1,19 +1,22 @@
 import { shifted, type View } from '../../render/terminal/canvas.ts';
+import { chipRows } from '../attachments/chips.ts';
 import type { Dialog } from '../dialogs/dialogs.ts';
 import type { UiState } from '../state.ts';
+import { speakerLabel } from '../voice/voice-state.ts';
 import { activityRows } from './activity.ts';
 import { contextWarning, rule, statusRow, summaryRow } from './status.ts';
 
 /** The heights from which there is room for more than the input. */
 const ROOM = { footer: 5, rules: 12 };
 const COMPLETION_ROWS = 8;
+const CHIP_ROWS = 4;
 
-function footerRows({ session, summaryFocused }: UiState, width: number, divider: string[]): string[] {
+function footerRows({ session, summaryFocused, voice }: UiState, width: number, divider: string[]): string[] {
   const { link, workdir, model, mode, context, usage, shells } = session;
   return [
     summaryRow(mode, shells, summaryFocused, width),
     ...divider,
-    statusRow(link, workdir, model, mode, context, usage, width),
+    statusRow(link, workdir, model, mode, context, usage, speakerLabel(voice), width),
     ...contextWarning(context, width),
   ];
 }
@@ -43,9 +46,10 @@ export function bottomView(state: UiState, width: number, height: number, now: n
   const footer = height >= ROOM.footer ? footerRows(state, width, divider) : [];
   const below = [...completion.rows(width, Math.min(COMPLETION_ROWS, height >> 2)), ...divider, ...footer];
   const input = draft.view(width, Math.max(1, (height - below.length) >> 1));
-  const room = height - below.length - input.rows.length - divider.length;
+  const spare = height - below.length - input.rows.length - divider.length;
+  const chips = chipRows(state.chips, width, Math.max(0, Math.min(CHIP_ROWS, spare)));
   const gap = divider.map(() => '');
-  const above = [...gap, ...activityRows(state, width, now)].slice(0, room).concat(divider);
+  const above = [...gap, ...activityRows(state, width, now)].slice(0, spare - chips.length).concat(divider, chips);
   return {
     rows: above.concat(input.rows, below),
     caret: summaryFocused ? undefined : shifted(input.caret, above.length),

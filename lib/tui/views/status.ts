@@ -78,6 +78,7 @@ export const statusRow = memo(
     mode: Mode | undefined,
     context: ContextUse | null,
     { inputTokens, outputTokens }: Usage,
+    speaker: string,
     width: number,
   ): string => {
     const source = model ? ` (${model.source})` : '';
@@ -89,6 +90,7 @@ export const statusRow = memo(
         [5, mode ? style.dim(`Mode: ${mode.toUpperCase()}`) : ''],
         [6, context ? contextLabel(context) : ''],
         [2, inputTokens + outputTokens > 0 ? style.dim(`↑ ${tokens(inputTokens)} ↓ ${tokens(outputTokens)}`) : ''],
+        [9, speaker],
         [link === 'connected' ? 1 : 8, LINK_LABELS[link]],
       ],
       width,
