@@ -15,6 +15,7 @@ const LIBRARIES = [
   'htmlparser2',
   'jose',
   'js-yaml',
+  'jsonc-parser',
   'marked',
   'picomatch',
   'proper-lockfile',
@@ -38,7 +39,7 @@ const THREADS = { 'page-thread': 'lib/core/web/extract/page-thread.ts' };
 const dist = join(root, 'dist');
 const { version, dependencies, optionalDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const id = sourceHash();
-const bundleName = (library) => library.replace(/\W+/g, '-');
+const bundleName = (library) => library.replace('@', '').replace(/\W+/g, '-');
 
 /** Replaces imports of other bundles with a call to the launcher's loader. */
 const linkBundles = (self) => ({

@@ -1,4 +1,4 @@
-import { loadYaml } from './yaml.cjs';
+import { loadYaml } from '../libraries.cjs';
 
 const MAX_FRONT_MATTER_CHARS = 64 * 1024;
 const MAX_DEPTH = 8;

@@ -1,4 +1,4 @@
-import { unlessAborted } from './abort.ts';
+import { unlessAborted } from '../abort.ts';
 import { modelFacts, nearestEffort } from './facts.ts';
 import { networkFailure } from './failures.ts';
 import type { Target, WireFormat } from './formats/format.ts';

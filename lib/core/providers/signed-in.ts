@@ -1,4 +1,4 @@
-import { unlessAborted } from './abort.ts';
+import { unlessAborted } from '../abort.ts';
 import { type Endpoint, ProviderError } from './provider.ts';
 
 /** Runs `send` with the login's current token as the key, and once more if a refused token could be renewed. */

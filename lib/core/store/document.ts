@@ -1,10 +1,11 @@
 import { mkdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { findNodeAtLocation, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { ParseError } from 'jsonc-parser';
 import { LowSync } from 'lowdb';
 import type * as z from 'zod/mini';
 import { SnowpeaError, systemCode } from '../../protocol/errors.ts';
 import { describeProblem } from '../../protocol/schema-issue.ts';
+import { loadJsonTree } from '../libraries.cjs';
 
 const MAX_DOCUMENT_BYTES = 8 * 1024 * 1024;
 
@@ -82,6 +83,7 @@ export class JsonDocument<Value, Stored extends object> {
     const checked = this.schema.safeParse(stored);
     if (checked.success) return { stored, value: checked.data };
     const { path, message } = describeProblem(checked.error.issues);
+    const { parseTree, findNodeAtLocation } = loadJsonTree();
     const tree = parseTree(text);
     const node = tree && findNodeAtLocation(tree, path as (string | number)[]);
     throw this.broken(text, node?.offset ?? 0, message);
@@ -92,6 +94,7 @@ export class JsonDocument<Value, Stored extends object> {
       return JSON.parse(text);
     } catch {
       // JSON.parse gives no line, and its message quotes the text, which may hold a key.
+      const { parseTree, printParseErrorCode } = loadJsonTree();
       const errors: ParseError[] = [];
       parseTree(text, errors, { disallowComments: true });
       const [first] = errors;

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { SnowpeaError } from '../../../protocol/errors.ts';
+import { unlessAborted } from '../../abort.ts';
 import { clip, contentBudget, linesThatFit } from '../../tools/bounds.ts';
 import { toolSpec } from '../../tools/schema.ts';
 import { defineTool, type Tool } from '../../tools/tool.ts';
-import { unlessAborted } from './abort.ts';
 import type { Server } from './server.ts';
 import { MCP_CATEGORY } from './tools.ts';
 

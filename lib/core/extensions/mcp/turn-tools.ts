@@ -1,6 +1,6 @@
+import { unlessAborted } from '../../abort.ts';
 import type { Session } from '../../session/session.ts';
 import type { Tool } from '../../tools/tool.ts';
-import { unlessAborted } from './abort.ts';
 import { discover } from './discover.ts';
 import type { Server } from './server.ts';
 import { toolsOf } from './tools.ts';

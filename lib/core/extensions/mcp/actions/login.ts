@@ -1,6 +1,6 @@
 import { SnowpeaError } from '../../../../protocol/errors.ts';
 import type { McpReport, McpRequest } from '../../../../protocol/mcp.ts';
-import { unlessAborted } from '../abort.ts';
+import { unlessAborted } from '../../../abort.ts';
 import { grantFor, saveGrant } from '../credentials.ts';
 import { hasOwnCredentials, launchOf } from '../launch.ts';
 import { type Action, type ActionContext, declarationNamed, refusal, usableServer } from './action.ts';

@@ -1,1 +1,0 @@
-export function loadYaml(): typeof import('js-yaml');
