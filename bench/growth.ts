@@ -1,4 +1,5 @@
 // How snowpea alone, as installed, copes with large, long and many.
+
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { crowd } from './growth/crowd.ts';
@@ -7,6 +8,7 @@ import { largeSession } from './growth/large-session.ts';
 import { longReply } from './growth/long-reply.ts';
 import { longSession } from './growth/long-session.ts';
 import { manySessions } from './growth/many-sessions.ts';
+import { mcpServers } from './growth/mcp-servers.ts';
 import { runawayOutput } from './growth/runaway-output.ts';
 import { toolsList } from './growth/tools-list.ts';
 import { inArena } from './race/arena.ts';
@@ -15,7 +17,7 @@ import { choose, readOptions } from './race/options.ts';
 import { printFailures, printHeading, printTableRow, verdict } from './race/report.ts';
 import { Seat } from './race/seat.ts';
 
-const CHECKS = [toolsList, manySessions, largeSession, crowd, idle, longReply, runawayOutput, longSession];
+const CHECKS = [toolsList, manySessions, largeSession, mcpServers, crowd, idle, longReply, runawayOutput, longSession];
 const SAMPLES = 5;
 
 export async function run(): Promise<void> {

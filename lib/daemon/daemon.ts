@@ -65,7 +65,7 @@ export class Daemon {
     setTimeout(exit, STOP_DEADLINE_MS);
     await Promise.all([
       this.core.sessions.stopAll(),
-      this.core.mcp.stop(),
+      this.core.mcp.stopAll(),
       ...[...this.clients].map((client) => client.release()),
     ]);
     setImmediate(exit);

@@ -128,3 +128,17 @@ test('a tool that appears during a turn is offered from the next turn on', async
   await until(async () => (await mcp('get', 'a')).includes('mcp__a__grown'));
   assert.equal((await result('mcp__a__grown')).ok, true);
 });
+
+test('a server stops once its entry is edited by hand or loses its trust', async (t) => {
+  const { sandbox, declare, mcp } = await obedient(t);
+  const [edited, shipped] = [unruly(sandbox, 'edited'), unruly(sandbox, 'shipped')];
+  declare({ edited: edited.entry });
+  await mcp('add', 'shipped', '--', shipped.entry.command, ...shipped.entry.args);
+  await mcp('reload');
+  declare({ edited: { ...edited.entry, disabled: true } });
+  await sandbox.turn('hello');
+  await until(() => !isRunning(edited.seen('start')[0].pid));
+  assert.ok(isRunning(shipped.seen('start')[0].pid));
+  await sandbox.run(['trust', '--revoke']);
+  assert.ok(!isRunning(shipped.seen('start')[0].pid));
+});

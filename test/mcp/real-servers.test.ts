@@ -92,3 +92,14 @@ test('a program that speaks only the 2026-07-28 revision works', async (t) => {
   await mcp('test', 'new');
   assert.equal((await result('mcp__new__greet', { who: 'pea' })).output, 'Hello, pea');
 });
+
+test('an image in a result reaches a model that can see', async (t) => {
+  const { sandbox, model, declare, mcp } = await obedient(t, { vendor: 'anthropic' });
+  declare({ all: { command: 'node', args: [realServer('everything'), 'stdio'] } });
+  await mcp('test', 'all');
+  await sandbox.turn(ask('mcp__all__get-tiny-image'), ['--provider', 'anthropic:claude-haiku-4-5']);
+  assert.deepEqual(
+    model.requests[1]!.messages.flatMap(({ media }) => media ?? []),
+    ['image/png'],
+  );
+});

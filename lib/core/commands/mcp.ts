@@ -1,8 +1,8 @@
 import { SnowpeaError } from '../../protocol/errors.ts';
 import type { McpReport, McpRequest } from '../../protocol/mcp.ts';
 import { MCP_ACTIONS, type McpAction } from '../../protocol/mcp-actions.ts';
+import { splitWords } from '../extensions/shell-text.ts';
 import { type Command, usageError } from './command.ts';
-import { splitWords } from './words.ts';
 
 export const mcpCommand: Command = {
   name: 'mcp',

@@ -20,6 +20,7 @@ export const projectHandlers = {
 
   async 'project.distrust'({ workdir }, { daemon }) {
     await daemon.core.settings.distrustProject(realWorkdir(workdir));
+    await daemon.core.mcp.prune();
     return null;
   },
 

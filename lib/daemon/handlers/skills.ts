@@ -25,6 +25,7 @@ export const skillHandlers = {
 
   async 'skill.remove'({ name }, { daemon }) {
     await (await install()).removePlugin(name, daemon.core.home);
+    await daemon.core.mcp.prune();
     return null;
   },
 

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Environment, expandTilde } from '../../../protocol/home.ts';
 import type { Place } from '../../commands/command.ts';
@@ -16,6 +17,8 @@ export interface Launch {
   unset: string[];
   /** It runs in a project that did not declare it, and that the user may not trust. */
   guest: boolean;
+  /** Changes when the plugin that brings it is installed again. */
+  edition: number | undefined;
 }
 
 const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY', 'NO_PROXY'].flatMap((name) => [
@@ -61,6 +64,7 @@ export function launchOf({ name, entry, scope, pluginRoot }: Declaration, { work
     inherited: Object.fromEntries(passed.map((variable) => [variable, env[variable]])),
     unset: [...unset],
     guest: isProgram && scope !== 'project' && entry.cwd === undefined,
+    edition: pluginRoot ? statSync(pluginRoot).ino : undefined,
   };
 }
 

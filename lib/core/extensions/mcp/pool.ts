@@ -4,36 +4,64 @@ import { type Declaration, declarationsFor } from './declarations.ts';
 import { launchOf } from './launch.ts';
 import { Server } from './server.ts';
 
+interface Member {
+  server: Server;
+  /** Where it was last wanted. */
+  place: Place;
+}
+
 /** The daemon's MCP servers, shared by all sessions that would launch them the same way. */
 export class ServerPool {
   private readonly core: Core;
-  private readonly servers = new Map<string, { file: string; server: Server }>();
+  private readonly members = new Map<string, Member>();
+  private readonly retiring = new Set<Promise<void>>();
 
   constructor(core: Core) {
     this.core = core;
   }
 
-  /** The servers that may be used in a place. None is started. */
+  /** The servers that may be used in a place. None is started, and those that an edit has replaced are stopped. */
   active(place: Place, { servers } = declarationsFor(place)): Server[] {
-    return servers.filter(({ standing }) => standing === 'active').map((declared) => this.serverFor(declared, place));
+    const active = servers.filter(({ standing }) => standing === 'active').map((one) => this.serverFor(one, place));
+    void this.prune((member) => member.place.workdir === place.workdir && !active.includes(member.server));
+    return active;
   }
 
   /** For an active declaration only. */
-  serverFor(declaration: Declaration, place: Place): Server {
-    const { file } = declaration;
+  serverFor(declaration: Declaration, { core, workdir, env }: Place): Server {
+    const place = { core, workdir, env };
     const launch = launchOf(declaration, place);
-    const key = JSON.stringify([file, launch]);
-    const idleSec = (): number => this.core.settings.global.read().mcp.idleTimeoutSec;
-    const known = this.servers.get(key) ?? { file, server: new Server(launch, this.core.home, idleSec) };
-    this.servers.set(key, known);
-    return known.server;
+    const key = JSON.stringify(launch);
+    const server = this.members.get(key)?.server ?? new Server(launch, this.core.home);
+    server.idleSec = core.settings.global.read().mcp.idleTimeoutSec;
+    this.members.set(key, { server, place });
+    return server;
   }
 
-  /** Stops everything, or what one file declares, or one of its servers; for every client. */
-  async stop(only?: { file: string; name?: string }): Promise<void> {
-    const chosen = [...this.servers.values()].filter(
-      ({ file, server }) => !only || (file === only.file && server.launch.name === (only.name ?? server.launch.name)),
-    );
-    await Promise.allSettled(chosen.map(({ server }) => server.stop()));
+  /** Ends the servers that are no longer declared, enabled and trusted, and waits until they are gone. */
+  prune(isSuspect: (member: Member) => boolean = () => true): Promise<void> {
+    return this.retire((key, member) => isSuspect(member) && !isDeclared(key, member));
   }
+
+  stopAll(): Promise<void> {
+    return this.retire(() => true);
+  }
+
+  private async retire(chosen: (key: string, member: Member) => boolean): Promise<void> {
+    for (const [key, member] of this.members) {
+      if (!chosen(key, member)) continue;
+      this.members.delete(key);
+      const gone = member.server.retire().finally(() => this.retiring.delete(gone));
+      this.retiring.add(gone);
+    }
+    await Promise.allSettled(this.retiring);
+  }
+}
+
+function isDeclared(key: string, { server, place }: Member): boolean {
+  const { servers, displaced } = declarationsFor(place);
+  return [...servers, ...displaced].some(
+    (one) =>
+      one.name === server.launch.name && one.standing === 'active' && JSON.stringify(launchOf(one, place)) === key,
+  );
 }

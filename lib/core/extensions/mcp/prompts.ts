@@ -1,5 +1,5 @@
 import { type CommandSource, type PromptCommand, usageError } from '../../commands/command.ts';
-import { splitWords } from '../../commands/words.ts';
+import { splitWords } from '../shell-text.ts';
 import { qualifiedName } from './names.ts';
 import type { OfferedPrompt } from './offer.ts';
 import type { Server } from './server.ts';

@@ -30,20 +30,21 @@ export class Server {
   /** Why the last start failed. */
   failure: string | undefined;
   startedAt = 0;
+  /** How long it stays up unused; 0 is for ever. */
+  idleSec = 0;
   private readonly home: string;
   private readonly offerPath: string;
-  private readonly idleSec: () => number;
+  private retired = false;
   private run: Run | undefined;
   private stopped: Promise<unknown> = Promise.resolve();
   private requests = 0;
   private idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(launch: Launch, home: string, idleSec: () => number) {
+  constructor(launch: Launch, home: string) {
     this.launch = launch;
     this.home = home;
-    this.idleSec = idleSec;
     this.secrets.add(secretValues(launch.entry));
-    this.offerPath = join(home, 'cache', 'mcp', `${hashOf(launch.entry).slice(0, 32)}.json`);
+    this.offerPath = join(home, 'cache', 'mcp', `${hashOf([launch.entry, launch.edition]).slice(0, 32)}.json`);
     try {
       this.offer = offerSchema.parse(JSON.parse(readFileSync(this.offerPath, 'utf8')));
     } catch {
@@ -58,6 +59,7 @@ export class Server {
   }
 
   start(): Promise<Connection> {
+    if (this.retired) return Promise.reject(this.error('was changed or turned off during this turn.'));
     if (!this.run) {
       const run = { controller: new AbortController() } as Run;
       this.run = run;
@@ -77,6 +79,12 @@ export class Server {
     run?.controller.abort(this.error('was stopped.'));
     this.stopped = Promise.all([this.stopped, run?.connection?.close()]).then(() => {});
     await this.stopped;
+  }
+
+  /** Stops it for good: a turn that still holds its tools cannot start it again. */
+  retire(): Promise<void> {
+    this.retired = true;
+    return this.stop();
   }
 
   /** Sends one request, starting the server if need be. A failure names the server. */
@@ -147,9 +155,8 @@ export class Server {
 
   private stopWhenIdle(): void {
     clearTimeout(this.idleTimer);
-    const seconds = this.idleSec();
-    if (seconds === 0 || this.state !== 'ready') return;
-    this.idleTimer = setTimeout(() => this.requests === 0 && this.stop(), seconds * 1000).unref();
+    if (this.idleSec === 0 || this.state !== 'ready') return;
+    this.idleTimer = setTimeout(() => this.requests === 0 && this.stop(), this.idleSec * 1000).unref();
   }
 
   private error(predicate: string): SnowpeaError {

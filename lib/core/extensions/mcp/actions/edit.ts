@@ -40,7 +40,7 @@ function editable(
 export const remove: Action = async (request, context) => {
   const { name, scope, file } = editable(request, context);
   await editEntries(context.place, scope, (entries) => void delete entries[name]);
-  await context.place.core.mcp.stop({ file, name });
+  await context.place.core.mcp.prune();
   // So that the same entry cannot come back unasked.
   if (scope === 'project') await context.place.core.settings.accept(context.place.workdir, []);
   return { json: { name, scope, removed: true }, lines: [`Removed MCP server ${name} from ${file}`] };
@@ -50,13 +50,13 @@ export const switchTo =
   (disabled: boolean): Action =>
   async (request, context) => {
     const { place } = context;
-    const { name, scope, file } = editable(request, context);
+    const { name, scope } = editable(request, context);
     await editEntries(place, scope, (entries) => {
       const entry = Object(entries[name]);
       if (disabled) entry.disabled = true;
       else delete entry.disabled;
     });
-    if (disabled) await place.core.mcp.stop({ file, name });
+    await place.core.mcp.prune();
     const now = declarationsFor(place).servers.find((server) => server.name === name && server.scope === scope);
     const lines = [`${disabled ? 'Disabled' : 'Enabled'} MCP server ${name}.`];
     if (!disabled && now?.standing === 'untrusted')

@@ -101,6 +101,7 @@ async function restart(server: Server, signal: AbortSignal): Promise<void> {
 
 export const test: Action = async (request, context) => {
   const server = usableServer(request, context);
+  await context.place.core.mcp.prune();
   await restart(server, context.signal);
   const { name } = server.launch;
   const { tools, table } = toolReport(server, context.place);
@@ -111,6 +112,7 @@ export const test: Action = async (request, context) => {
 export const reload: Action = async (request, context) => {
   const { place, signal } = context;
   if (request.operands.length > 0) return test(request, context);
+  await place.core.mcp.prune();
   await Promise.allSettled(place.core.mcp.active(place).map((server) => restart(server, signal)));
   return list(request, context);
 };

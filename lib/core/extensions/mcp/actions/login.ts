@@ -62,11 +62,11 @@ export const login: Action = async (request, context) => {
 export const logout: Action = async (request, context) => {
   const { place } = context;
   const declaration = declarationNamed(request, context);
-  const { name, file } = declaration;
+  const { name } = declaration;
   const { url } = launchOf(declaration, place).entry;
   const signedOut = grantFor(place.core.home, url) !== undefined;
   if (!signedOut) return { json: { name, signedOut }, lines: [`You are not signed in to MCP server ${name}.`] };
   await saveGrant(place.core.home, url);
-  await place.core.mcp.stop({ file, name });
+  if (declaration.standing === 'active') await place.core.mcp.serverFor(declaration, place).stop();
   return { json: { name, signedOut }, lines: [`Signed out of MCP server ${name}.`] };
 };
