@@ -12,6 +12,7 @@ import { withUi } from './race/ui.ts';
 
 const SKILLS = 200;
 const SERVERS = 10;
+const MAX_ATTEMPTS = 10;
 const SAMPLES = 15;
 const SERVER = fileURLToPath(new URL('../fixtures/mcp/current-server.js', import.meta.url));
 
@@ -32,12 +33,16 @@ function furnish({ home, installation }: Seat): void {
   write('.snowpea/.mcp.json', JSON.stringify({ mcpServers: Object.fromEntries(servers) }));
 }
 
-/** Throws unless the model was offered all of the set-up, or the figures would say nothing. */
-function checkOffered({ model }: Seat): void {
-  const { system = '', toolNames = [] } = model.requests.at(-1) ?? {};
-  const skills = system.match(/^- chore-/gm)?.length ?? 0;
-  const tools = toolNames.filter((name) => name.startsWith('mcp__')).length;
-  if (skills !== SKILLS || tools !== SERVERS) throw new Error(`The model got ${skills} skills and ${tools} MCP tools.`);
+/** Runs turns until every server has started once and the model is offered all of the set-up. */
+async function breakIn(seat: Seat): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    await seat.turn('Ready.');
+    const { system = '', toolNames = [] } = seat.model.requests.at(-1) ?? {};
+    const skills = system.match(/^- chore-/gm)?.length ?? 0;
+    const tools = toolNames.filter((name) => name.startsWith('mcp__')).length;
+    if (skills === SKILLS && tools === SERVERS) return;
+    if (attempt === MAX_ATTEMPTS) throw new Error(`The model got ${skills} skills and ${tools} MCP tools.`);
+  }
 }
 
 const launch = (seat: Seat): Promise<number> => withUi(seat, async (_terminal, ms) => ms);
@@ -57,9 +62,9 @@ export async function run(): Promise<void> {
     const full = await Seat.open(snowpea, installation, join(scratch, 'full'));
     try {
       furnish(full);
+      await breakIn(full);
       // One turn and a clean exit leave the caches that a person would have.
       for (const seat of [bare, full]) await seat.turn('Ready.').then(() => seat.stop());
-      checkOffered(full);
       for (const { work, limit, take } of WORK) {
         const settled = (seat: Seat) => (): Promise<number> => take(seat).finally(() => seat.settle(50));
         const ms = await medians(samples, { bare: settled(bare), full: settled(full) });

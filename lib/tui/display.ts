@@ -4,6 +4,7 @@ import { Terminal } from '../render/terminal/terminal.ts';
 import { fullscreenLayout } from './layouts/fullscreen.ts';
 import { inlineLayout } from './layouts/inline.ts';
 import type { Layout } from './layouts/layout.ts';
+import { awaited } from './session/session-state.ts';
 import type { UiState } from './state.ts';
 import { isSpinning, SPINNER_MS } from './views/activity.ts';
 
@@ -38,8 +39,8 @@ export class Display {
     const now = Date.now();
     const untilFocus = state.dialogs.focusWhenQuiet(now);
     terminal.write(this.layout.draw(terminal.size, now));
-    const { approvals, turns, workdir } = state.session;
-    terminal.setTitle(`${approvals > 0 ? '⏸ ' : turns.length > 0 ? '✳ ' : ''}snowpea · ${basename(workdir)}`);
+    const { turns, workdir } = state.session;
+    terminal.setTitle(`${awaited(state.session) ? '⏸ ' : turns.length > 0 ? '✳ ' : ''}snowpea · ${basename(workdir)}`);
     if (untilFocus) this.frameIn(untilFocus);
     if (isSpinning(state.session)) this.frameIn(SPINNER_MS - ((now - (turns[0]?.startedAt ?? 0)) % SPINNER_MS));
   }

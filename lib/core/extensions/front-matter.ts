@@ -3,7 +3,7 @@ import { loadYaml } from '../libraries.cjs';
 const MAX_FRONT_MATTER_CHARS = 64 * 1024;
 const MAX_DEPTH = 8;
 const FENCE = /^(?:---|\.\.\.)[ \t]*$/m;
-const FIELD = /^["']?([^\s#:"'-][^:"']*)["']?[ \t]*:(.*)$/s;
+const FIELD = /^["']?([^\s#:"'-][^:"']*)(?:["'][ \t]*)?:(.*)$/s;
 const FLAGS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
 
 /**

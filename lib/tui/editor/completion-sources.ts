@@ -7,12 +7,12 @@ const FILE_SUGGESTIONS = 30;
 
 function commands(app: App): CompletionSource {
   return {
-    pattern: /^(\/[\w:.-]*)$/,
+    pattern: /^(\/[^\s/]*)$/,
     async suggest(word) {
       const typed = word.slice(1).toLowerCase();
       const rank = (name: string): number => (name === typed ? 0 : name.startsWith(typed) ? 1 : 2);
       return (await allCommands(app))
-        .filter(({ name }) => name.includes(typed))
+        .filter(({ name }) => name.toLowerCase().includes(typed))
         .sort((a, b) => rank(a.name) - rank(b.name))
         .map(({ name, argsSchema, summary }) => ({
           label: oneLine(`/${name}`),

@@ -9,7 +9,7 @@ import { applyEvent } from '../state.ts';
 import { type Block, dividerBlock, droppedBlock, noteBlock, warningBlock } from '../transcript/blocks.ts';
 import { bannerFacts, lastSessionOffer } from '../views/banner.ts';
 import { voiceHandlers } from '../voice/voice.ts';
-import { askApproval, attentionHandlers, withdrawApprovals } from './attention.ts';
+import { askApproval, askQuestion, attentionHandlers, withdrawRequests } from './attention.ts';
 import { dispatch } from './handlers.ts';
 import { AT_REST } from './session-state.ts';
 
@@ -155,7 +155,7 @@ export class Conversation {
   private rest(): void {
     this.app.state.transcript.settle();
     Object.assign(this.app.state.session, AT_REST);
-    withdrawApprovals(this.app);
+    withdrawRequests(this.app);
   }
 
   private async open(params: OpenParams, heading: (opened: OpenedSession) => Block): Promise<OpenedSession> {
@@ -184,6 +184,7 @@ export class Conversation {
       app.state.voice.readsReplies ??= opened.autoSpeak;
       for (const warning of opened.warnings) transcript.add(warningBlock(warning));
       for (const request of opened.pendingApprovals) app.attempt(askApproval(app, request));
+      for (const question of opened.pendingQuestions) app.attempt(askQuestion(app, question));
       return opened;
     } finally {
       this.early = undefined;

@@ -37,6 +37,7 @@ export interface SessionState {
   /** How many of the queue that is being emptied have gone so far. */
   dropped: number;
   approvals: number;
+  questions: number;
   retry: (Payloads['retry'] & { at: number }) | undefined;
 }
 
@@ -49,10 +50,24 @@ export const AT_REST = {
   retry: undefined,
 } satisfies Partial<SessionState>;
 
+/** What the turn needs from the user, if anything. */
+export const awaited = ({ approvals, questions }: SessionState): string | undefined =>
+  approvals > 0 ? 'approval' : questions > 0 ? 'your answer' : undefined;
+
 export function initialSession(workdir: string): SessionState {
   const usage = { inputTokens: 0, outputTokens: 0 };
   const unknown = { sessionId: '', mode: undefined, model: null, context: null };
-  return { ...AT_REST, ...unknown, link: 'connecting', workdir, usage, saved: false, unsent: [], approvals: 0 };
+  return {
+    ...AT_REST,
+    ...unknown,
+    link: 'connecting',
+    workdir,
+    usage,
+    saved: false,
+    unsent: [],
+    approvals: 0,
+    questions: 0,
+  };
 }
 
 function streamed(session: SessionState, { text }: { text: string }): void {

@@ -12,7 +12,7 @@ import {
   promptBlock,
   warningBlock,
 } from './blocks.ts';
-import { callDetail, resultCard } from './tool-calls.ts';
+import { answerCard, callDetail, resultCard } from './tool-calls.ts';
 
 /** A failed turn has already shown its error. */
 const ENDINGS: Partial<Record<TurnEnd, string>> = {
@@ -63,7 +63,8 @@ export const transcriptHandlers: Handlers<UiState> = {
     const call = transcript.calls.running.get(result.callId) ?? { callId: result.callId, name: result.name, args: {} };
     transcript.calls.running.delete(result.callId);
     if (result.ok && call.diffShown) return;
-    if (result.ok && !call.typed) transcript.calls.fold(call, result.output);
+    if (result.ok && call.name === 'ask_user') transcript.add(answerCard(call, result));
+    else if (result.ok && !call.typed) transcript.calls.fold(call, result.output);
     else transcript.add(resultCard(call, result));
     transcript.addDetail(callDetail(call, result));
   },

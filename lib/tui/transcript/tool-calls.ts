@@ -21,9 +21,10 @@ const PHRASES: Record<string, [one: string, many: string]> = {
   list_dir: ['Listed', 'Listed # folders'],
   glob: ['Found files', 'Ran # file searches'],
   grep: ['Searched for', 'Ran # searches'],
+  skill: ['Loaded the skill', 'Loaded # skills'],
   shell: ['Ran', 'Ran # shell commands'],
 };
-const MAIN_ARGUMENTS = ['command', 'pattern', 'query', 'url', 'path', 'message', 'id', 'tool'];
+const MAIN_ARGUMENTS = ['command', 'pattern', 'query', 'url', 'path', 'message', 'id', 'tool', 'name', 'question'];
 const TAIL_ROWS = 5;
 const DONE = `${style.accent('⏺')} `;
 
@@ -45,6 +46,11 @@ function countLines(text: string): number {
 export function callDetail(call: ToolCall, { output, error }: ToolResult): Detail {
   const text = [error, output].filter(Boolean).join('\n') || '(no output)';
   return { title: callTitle(call), body: (width) => outputRows(text, width, '') };
+}
+
+/** What the user told the model stays readable, as their prompts do. */
+export function answerCard(call: ToolCall, { output }: ToolResult): Block {
+  return (width) => [...hanging(DONE, [callArgument(call)], width), ...hanging('  ', linesOf(output), width)];
 }
 
 /** A failure shows the end of its output, where programs say what went wrong. */

@@ -1,6 +1,6 @@
 import { style } from '../../render/theme.ts';
 import { truncate } from '../../render/width.ts';
-import type { SessionState, Turn, WaitingPrompt } from '../session/session-state.ts';
+import { awaited, type SessionState, type Turn, type WaitingPrompt } from '../session/session-state.ts';
 import type { UiState } from '../state.ts';
 import { callArgument } from '../transcript/tool-calls.ts';
 import { recordingRows } from '../voice/voice-state.ts';
@@ -15,7 +15,7 @@ const QUEUE_ROWS = 5;
 const REASON_ROWS = 3;
 
 /** True while the work row animates. */
-export const isSpinning = (session: SessionState): boolean => session.turns.length > 0 && session.approvals === 0;
+export const isSpinning = (session: SessionState): boolean => session.turns.length > 0 && !awaited(session);
 
 function doing({ session, transcript }: UiState, turn: Turn, now: number): string {
   const { retry } = session;
@@ -46,16 +46,16 @@ const queueRows = memo((prompts: WaitingPrompt[], width: number): string[] => {
 
 /** What the session is doing, and the prompts that wait for it. */
 export function activityRows(state: UiState, width: number, now: number): string[] {
-  const { turns, queue, unsent, approvals, retry } = state.session;
+  const { turns, queue, unsent, retry } = state.session;
   const turn = turns[0];
   const recording = recordingRows(state.voice, width, now);
   if (!turn) return [...recording, ...queueRows(unsent, width)];
   const queued = queue.length > 0 ? ` · ⏳ ${queue.length} queued` : '';
   const tick = Math.max(0, Math.floor((now - turn.startedAt) / SPINNER_MS));
-  const row =
-    approvals > 0
-      ? truncate(style.warning('⏸ Waiting for approval') + style.dim(queued), width)
-      : workRow(turn, doing(state, turn, now), tick, queued, width);
+  const wanted = awaited(state.session);
+  const row = wanted
+    ? truncate(style.warning(`⏸ Waiting for ${wanted}`) + style.dim(queued), width)
+    : workRow(turn, doing(state, turn, now), tick, queued, width);
   const reason = retry ? hanging('  ', [style.warning(oneLine(retry.reason))], width).slice(0, REASON_ROWS) : [];
   return [...recording, row, ...reason, ...queueRows(queue, width)];
 }

@@ -33,7 +33,10 @@ export function hookClaims(
       hook,
       file: relative(workdir, file),
       path: ['hooks', event],
-      value: { ...rest, scripts: scriptDigests(hook, workdir) },
+      // Read only for a project that has been trusted before, or is being trusted now.
+      get value() {
+        return { ...rest, scripts: scriptDigests(hook, workdir) };
+      },
       line: `hook ${describeHook(hook)}`,
       dormant: disabled,
     };

@@ -97,7 +97,7 @@ export class SessionSkills {
       const { plugin, boundary } = definition.root;
       const folder = plugin?.root ?? (definition.kind === 'skill' ? dirname(definition.path) : undefined);
       if (!folder || !(isInside(folder, path) || isInside(folder, real)) || !existsSync(folder)) return false;
-      return isInside(realpathSync.native(folder), real) && (!boundary || isInside(boundary, real));
+      return isInside(realpathSync.native(folder), real) && (!boundary || (isInside(boundary, real) && !isInside(this.session.home, real)));
     });
   }
 
