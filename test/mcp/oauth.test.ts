@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { startProtectedServer } from '../../fixtures/mcp/protected-server.ts';
+import { openSession } from '../support/rpc.ts';
 import { until } from '../support/sandbox.ts';
 import { ask, obedient } from './support.ts';
 
@@ -66,7 +67,25 @@ test("a header takes its token from the client's environment, and an unset varia
   await mcp('add', 'remote', '--url', server.url, '--header', `Authorization=Bearer \${TEAM_TOKEN}`);
   const tested = (TEAM_TOKEN?: string) => sandbox.run(['mcp', 'test', 'remote'], { env: { TEAM_TOKEN } });
   assert.match((await tested()).stderr, /Not set in your environment: TEAM_TOKEN/);
+  assert.match((await tested('two\nlines')).stderr, /header Authorization holds a line break/);
   assert.equal(server.seenByServer.length, 0);
   assert.match((await tested('dummy-token-2')).stderr, /refused its Authorization header/);
   assert.match((await tested('dummy-token-1')).stdout, /offers 1 tool/);
+});
+
+test('a client registered by hand signs in from a pasted address', async (t) => {
+  const { sandbox, declare, mcp } = await obedient(t);
+  const server = await startProtectedServer(t);
+  server.redirects.set('by-hand', 'http://localhost:8123/callback');
+  declare({ remote: { url: server.url, oauth: { clientId: 'by-hand', callbackPort: 8123 } } });
+  const { client } = await openSession(sandbox);
+  const { url } = await client.call('mcp.startLogin', {
+    workdir: sandbox.project,
+    action: 'login',
+    operands: ['remote'],
+  });
+  const answer = (await fetch(url, { redirect: 'manual' })).headers.get('location')!;
+  await client.call('mcp.finishLogin', { answer });
+  await until(async () => /ready +1/.test(await mcp('list')));
+  assert.equal(server.redirects.size, 1);
 });

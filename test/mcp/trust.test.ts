@@ -76,13 +76,18 @@ test('your own servers take no code from the project that they start in', async 
   };
   const { sandbox, declare } = await obedient(t, { files });
   chmodSync(join(sandbox.project, 'node_modules/.bin/some-server'), 0o755);
+  const packaged = { command: 'npx', args: ['--offline', 'some-server'], env: { npm_config_update_notifier: 'false' } };
   declare({
     script: { command: 'node', args: ['server.js'] },
-    packaged: { command: 'npx', args: ['--offline', 'some-server'], env: { npm_config_update_notifier: 'false' } },
+    packaged,
   });
   assert.match((await sandbox.run(['mcp', 'test', 'script'])).stderr, /server\.js would come from the open project/);
   assert.match((await sandbox.run(['mcp', 'test', 'packaged'])).stderr, /packaged exited/);
   assert.equal(existsSync(join(sandbox.project, 'ran')), false);
+
+  declare({ local: { ...packaged, cwd: '.' } });
+  await sandbox.run(['mcp', 'test', 'local']);
+  assert.equal(existsSync(join(sandbox.project, 'ran')), true);
 });
 
 test("a project's .mcp.json is never written through a link that leaves it", async (t) => {

@@ -26,6 +26,8 @@ export interface ConnectionOptions {
 }
 
 const MAX_REASON_CHARS = 600;
+/** They would crowd out the line that says what went wrong. */
+const STACK_FRAME = /^[ \t]+at .*\n?/gm;
 
 /** One run of a server, or one session with it. Loading this file loads the MCP client. */
 export class Connection {
@@ -68,7 +70,13 @@ export class Connection {
   explain(error: unknown, timeoutSec: number): string {
     const { launch, secrets } = this.options;
     const program = this.transport instanceof StdioTransport ? this.transport : undefined;
-    const printed = tail(secrets.mask(program?.stderr ?? '').trim(), MAX_REASON_CHARS);
+    const printed = tail(
+      secrets
+        .mask(program?.stderr ?? '')
+        .replace(STACK_FRAME, '')
+        .trim(),
+      MAX_REASON_CHARS,
+    );
     const lastWords = printed && ` It printed: ${printed}`;
     if (program?.ending) return `${program.ending}.${lastWords}`;
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
@@ -82,7 +90,9 @@ export class Connection {
     const { message } = error as Error;
     const code = causeCode(error);
     const status = statusOf(error) ? `HTTP ${statusOf(error)}: ` : '';
-    const reason = code ? `it cannot be reached (${code})` : status + secrets.mask(message).replace(/\.$/, '');
+    const reason = code
+      ? `it cannot be reached (${code})`
+      : status + secrets.mask(message).replace(/^Version negotiation[^:]*: |\.$/g, '');
     return `failed: ${clip(reason, MAX_REASON_CHARS)}.`;
   }
 

@@ -16,10 +16,14 @@ const RECONNECTION = {
   maxRetries: 2,
 };
 
+/** Throws for an entry that no request can be made from. */
 export function serverUrl({ entry, unset }: Launch): URL {
   const url = URL.canParse(entry.url) ? new URL(entry.url) : undefined;
   if (unset.length > 0) throw new Error('it cannot be reached as declared');
   if (!url || !/^https?:$/.test(url.protocol)) throw new Error('its url must start with https:// or http://');
+  if (url.username || url.password) throw new Error('its url holds a login. Send that in an Authorization header');
+  const [unsendable] = Object.entries(entry.headers).find(([, value]) => /[^\t -~]/.test(value.trim())) ?? [];
+  if (unsendable) throw new Error(`its header ${unsendable} holds a line break or a character outside ASCII`);
   return url;
 }
 
