@@ -1,5 +1,5 @@
-import type { SessionEvent, Usage } from './events.ts';
 import * as z from 'zod/mini';
+import type { SessionEvent, Usage } from './events.ts';
 import { returns } from './method.ts';
 
 export type AgentStatus = 'queued' | 'running' | 'done' | 'error';

@@ -46,7 +46,7 @@ test('without a backend the audio tools are inactive and unsent, and auto never 
   assert.match((await sandbox.run(['setup', '--tts', 'piper'])).stderr, /piper is not ready: set audio.tts.model/);
   assert.match((await sandbox.run(['setup', '--tts', 'studio'])).stderr, /no speech backend "studio"/);
   const { stdout } = await sandbox.run(['doctor']);
-  assert.match(stdout, /Images +sharp.*Listening +no audio recorder.*Speaking +no audio player/s);
+  assert.match(stdout, /images +sharp.*listening +no audio recorder.*speaking +no audio player/s);
 });
 
 test('espeak-ng speaks English and Korean into real WAV files, which go with the session', async (t) => {

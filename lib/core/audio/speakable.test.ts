@@ -23,6 +23,10 @@ test('a long reply ends with a whole sentence', () => {
   assert.ok(text.length <= MAX_SPOKEN_CHARS && text.length > 4000 && text.endsWith('sentence.'));
 });
 
+test('the words inside absurdly deep quotes are still read', () => {
+  assert.equal(speakable(`${'>'.repeat(20_000)} deep`), 'deep.');
+});
+
 test('any text gives speech without control characters', () => {
   const piece = fc.oneof(
     fc.string({ unit: 'binary' }),

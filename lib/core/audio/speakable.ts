@@ -5,6 +5,8 @@ import { head } from '../tools/bounds.ts';
 export const MAX_SPOKEN_CHARS = 4096;
 /** Enough for that much prose between long blocks of code. */
 const MAX_READ_CHARS = 30_000;
+/** The lexer recurses once for each level. */
+const DEEP_NESTING = /^ *(?:> ?|[*+-] |\d+[.)] ){20,}/gm;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: ' ' };
 
 const sentence = (text: string): string =>
@@ -37,7 +39,7 @@ function words(token: Token): string {
 
 /** Markdown as it would be read out: no marks, no blocks of code, an address by its host. Ends with a whole sentence. */
 export function speakable(markdown: string): string {
-  const text = read(Lexer.lex(head(markdown, MAX_READ_CHARS)))
+  const text = read(Lexer.lex(head(markdown, MAX_READ_CHARS).replace(DEEP_NESTING, '')))
     .replace(/https?:\/\/([^\s/]+)\S*?(?=[.,;)]*(\s|$))/g, '$1')
     .replace(/&(\w+);/g, (whole, name: string) => (Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] as string) : whole))
     .replace(/[^\P{Cc}\n]|\p{Extended_Pictographic}\ufe0f?/gu, ' ')

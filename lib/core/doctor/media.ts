@@ -19,7 +19,7 @@ const images = (): Promise<Verdict> =>
   );
 
 export const mediaChecks: Check[] = [
-  { name: 'Images', run: images },
-  { name: 'Listening', run: (patient) => voice(patient, 'stt', 'recorder') },
-  { name: 'Speaking', run: (patient) => voice(patient, 'tts', 'player') },
+  { name: 'images', run: images },
+  { name: 'listening', run: (patient) => voice(patient, 'stt', 'recorder') },
+  { name: 'speaking', run: (patient) => voice(patient, 'tts', 'player') },
 ];

@@ -45,9 +45,9 @@ export function pastedPaths(text: string, { workdir, isFile, anyName }: Surround
   // The whole of it, then a path to a line, shell words, and bare spaces with a new path wherever one starts.
   const readings = [
     [pasted],
-    pasted.split(/\s*[\r\n]\s*/),
+    pasted.split(/[\r\n]+/).map((line) => line.trim()),
     pasted.match(WORD) ?? [],
-    pasted.split(/(?<!\\)[ \t\r\n]+(?=['"]?(?:\/|~\/|\.\.?\/|file:\/\/|[a-z]:\\))/i),
+    pasted.split(/(?<![\\ \t\r\n])[ \t\r\n]+(?=['"]?(?:\/|~\/|\.\.?\/|file:\/\/|[a-z]:\\))/i),
   ];
   for (const pieces of readings) {
     if (pieces.length > MAX_PIECES || !pieces.every(startsPath)) continue;
