@@ -164,3 +164,22 @@ test('after thousands of turns the full-screen transcript holds only its newest 
   assert.ok(below > 19_000 && below < 22_000, `${below} rows`);
   assert.ok(state.transcript.details.length <= 30);
 });
+
+test('a question that comes unasked is in sight for a moment before it takes the keyboard', () => {
+  const { dialogs } = scene().state;
+  for (const id of ['first', 'second']) void dialogs.raise(id, menu({ items: [], verb: 'pick' }));
+  const focusedAt = (now: number) => {
+    dialogs.focusWhenQuiet(now);
+    return dialogs.focused;
+  };
+  assert.deepEqual([9000, 9399, 9400].map(focusedAt), [false, false, true]);
+  dialogs.withdraw((id) => id === 'first');
+  assert.deepEqual([20_000, 20_400].map(focusedAt), [false, true]);
+});
+
+test('a search that matches nothing says so, and Enter leaves the picker open', () => {
+  const picker = menu({ items: [{ label: 'one', value: 1 }], verb: 'pick', searchable: true })(() => assert.fail());
+  picker.press({ name: 'text', text: 'z' });
+  picker.press({ name: 'enter', text: '' });
+  assert.match(picker.view(60, 20, undefined).rows.join('\n'), /Nothing matches/);
+});

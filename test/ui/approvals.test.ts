@@ -16,7 +16,7 @@ test('keys typed ahead answer nothing: approving takes Tab, then the answer', as
   await ui.sees('> okay!\n');
   assert.match(ui.screen(), /Waiting for approval[\s\S]*Tab to answer/);
   assert.equal(existsSync(join(sandbox.project, 'made')), false);
-  ui.press(KEYS.tab, 'xz', pasted('y'), KEYS.shiftTab);
+  ui.press(KEYS.tab, pasted('y'), KEYS.shiftTab);
   await ui.sees('Enter confirm');
   ui.press('y');
   await ui.finishes('Made.');
@@ -29,13 +29,45 @@ test('control characters in a command show escaped, and a long command can be re
   const command = `touch hidden #\r\x1b[Kecho safe\n${'echo filler\n'.repeat(30)}echo the end`;
   const { ui, sandbox } = await startUi(t, [shell(command), { text: 'Understood.' }]);
   ui.press('go', KEYS.enter);
-  await ui.sees('Enter confirm');
+  await ui.sees('Enter shows the rest');
   assert.match(ui.screen(), /command: touch hidden #\\r\\e\[Kecho safe[\s\S]*more lines \(PgDn\)/);
   ui.press(KEYS.pageDown.repeat(30));
   await ui.sees('echo the end');
   ui.press(KEYS.escape);
   await ui.finishes('Understood.');
   assert.equal(existsSync(join(sandbox.project, 'hidden')), false);
+});
+
+test('a sentence typed into an open approval answers nothing', async (t) => {
+  const { ui, sandbox } = await startUi(t, [shell('touch made'), { text: 'Understood.' }]);
+  ui.press('go', KEYS.enter);
+  await ui.sees('Enter confirm');
+  ui.press('wait, stop', KEYS.enter);
+  await ui.sees('Tab to answer · typing is ignored');
+  ui.press(KEYS.tab, 'n');
+  await ui.finishes('Understood.');
+  assert.equal(existsSync(join(sandbox.project, 'made')), false);
+  assert.match(ui.screen(), /> ask anything/);
+});
+
+test('a yes to a command whose end is out of sight shows the rest first', async (t) => {
+  const { ui, sandbox } = await startUi(t, [shell(`echo hi${'\n'.repeat(10)}touch made`), { text: 'Made.' }]);
+  ui.press('go', KEYS.enter);
+  await ui.sees('Enter shows the rest');
+  assert.doesNotMatch(ui.screen(), /│ +touch made/);
+  ui.press('y');
+  await ui.sees(/│ +touch made[\s\S]*Enter confirm/);
+  assert.equal(existsSync(join(sandbox.project, 'made')), false);
+  ui.press('y');
+  await ui.finishes('Made.');
+  assert.equal(sandbox.read('made'), '');
+});
+
+test('a small approval still shows the path, every answer key and the rule', async (t) => {
+  const args = { content: 'line\n'.repeat(40), path: '../outside' };
+  const { ui } = await startUi(t, [{ calls: [{ name: 'write_file', args }] }], { columns: 40, rows: 22 });
+  ui.press('go', KEYS.enter);
+  await ui.sees(/path: \.\.\/outside[\s\S]*\(a\)[\s\S]*rule: write[\s\S]*Enter confirm/);
 });
 
 test('on a narrow screen the command keeps its room, and the footer gives way', async (t) => {

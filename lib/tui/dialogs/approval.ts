@@ -8,17 +8,23 @@ import type { DialogFactory } from './dialogs.ts';
 import type { Item } from './list.ts';
 import { menu } from './menu.ts';
 
+const SHORT_VALUE = 200;
+
 /** Nothing is stripped here: what the user approves must be what runs. */
 const visible = (value: unknown): string[] =>
   escapeControls(typeof value === 'string' ? value : JSON.stringify(value)).split('\n');
 
 function describe({ tool, risk, timeoutSec, note, args }: ApprovalRequest): Block {
+  // Long values go last, or a file's content would push its path out of sight.
+  const isLong = (lines: string[]): number => Number(lines.length > 1 || (lines[0] ?? '').length > SHORT_VALUE);
+  const values = Object.entries(args)
+    .map(([name, value]) => ({ name, lines: visible(value) }))
+    .sort((a, b) => isLong(a.lines) - isLong(b.lines));
   return (width) => [
     ...hanging('', [`${oneLine(tool)} ${style.dim(`risk=${risk} timeout=${timeoutSec}s`)}`], width),
     ...(note ? hanging('  ⚠ ', visible(note), width).map((row) => style.danger(row)) : []),
-    ...Object.entries(args).flatMap(([name, value]) => {
+    ...values.flatMap(({ name, lines }) => {
       const label = `  ${oneLine(name)}: `;
-      const lines = visible(value);
       // Further lines stand deeper than any label, so that a value cannot pose as another argument.
       if (label.length * 2 < width) return hanging(style.dim(label), lines, width, hardWrap);
       return [style.dim(label), ...hanging('    ', lines, width, hardWrap)];
@@ -28,7 +34,7 @@ function describe({ tool, risk, timeoutSec, note, args }: ApprovalRequest): Bloc
 
 /** Answers with the scope of a yes, and with nothing for a no. */
 export function approvalDialog(request: ApprovalRequest): DialogFactory<ApprovalScope | undefined> {
-  const notes = ['adds an allowlist rule the daemon keeps', ...visible(`rule: ${request.scopeHint}`)];
+  const notes = ['adds an allowlist rule the daemon keeps', escapeControls(`rule: ${request.scopeHint}`)];
   const remembered: Item<ApprovalScope>[] = [
     { label: "Yes, and don't ask again this session", hotkey: 'a', value: 'session' },
     { label: 'Yes for this project', hotkey: 'p', value: 'project', notes },
@@ -41,6 +47,7 @@ export function approvalDialog(request: ApprovalRequest): DialogFactory<Approval
       ...(request.scopeHint === null ? [] : remembered),
       { label: 'No', hotkey: 'n', value: undefined },
     ],
+    mustRead: 'command' in request.args,
     verb: 'confirm',
     border: style.warning,
   });

@@ -31,13 +31,17 @@ export function box(rows: string[], width: number, height: number, paint: Style 
 export class Scroller {
   top = 0;
   page = 1;
+  /** Whether the last row has been in sight. */
+  sawEnd = false;
 
   /** The last row tells how much is out of sight. */
   window(rows: string[], height: number, paint: Style = style.dim): string[] {
+    this.sawEnd ||= rows.length <= height;
     if (rows.length <= height || height <= 0) return rows.slice(0, Math.max(0, height));
     this.page = Math.max(1, height - 1);
     this.top = Math.max(0, Math.min(this.top, rows.length - this.page));
     const below = rows.length - this.top - this.page;
+    this.sawEnd ||= below === 0;
     const position =
       below > 0 ? `… ${plural(below, 'more line')} (PgDn)` : `… ${plural(this.top, 'line')} above (PgUp)`;
     return [...rows.slice(this.top, this.top + this.page), paint(position)].slice(0, height);

@@ -14,11 +14,13 @@ export type DialogFactory<Answer> = (done: (answer?: Answer) => void) => Dialog;
 interface Entry {
   dialog: Dialog;
   focused: boolean;
+  /** When it was first drawn. */
+  shownAt?: number;
   id: string | undefined;
   cancel(): void;
 }
 
-/** Typing ahead must never answer a question, so one that comes unasked waits for this much quiet. */
+/** Typing ahead must never answer a question, so one that comes unasked is in sight for this much quiet first. */
 const QUIET_MS = 400;
 
 /** The open dialogs, of which the first is on show, and whether it has the keyboard. */
@@ -73,8 +75,11 @@ export class Dialogs {
 
   /** Gives a waiting dialog the keyboard if that is safe; otherwise tells in how many ms it may be. */
   focusWhenQuiet(now: number): number | undefined {
-    if (!this.waiting || this.draft.text) return undefined;
-    const remaining = this.lastKeyAt + QUIET_MS - now;
+    const [entry] = this.entries;
+    if (!entry || entry.focused) return undefined;
+    entry.shownAt ??= now;
+    if (this.draft.text) return undefined;
+    const remaining = Math.max(this.lastKeyAt, entry.shownAt) + QUIET_MS - now;
     if (remaining > 0) return remaining;
     this.focus();
     return undefined;

@@ -8,13 +8,22 @@ export interface Item<Value> {
   value: Value;
   /** Dimmed, in a column beside the labels. */
   detail?: string;
-  /** Dimmed, on rows of their own below the label. */
+  /** Dimmed, on rows of their own below the label. Where room is short, only the last shows. */
   notes?: string[];
   /** The letter that picks it at once. */
   hotkey?: string;
 }
 
 const LABEL_COLUMN = 28;
+const HOTKEY_MARGINS = '❯     (y)'.length;
+
+function fitNotes(notes: string[], width: number, maxRows: number): string[] {
+  const all = notes.flatMap((note) => wrap(note, width));
+  if (all.length <= maxRows) return all;
+  const last = wrap(notes.at(-1) ?? '', width);
+  const cut = last.length > maxRows;
+  return last.slice(0, maxRows).map((row, index) => (cut && index === maxRows - 1 ? `${row}…` : row));
+}
 
 /** The rows and the selection behind every picker, menu and completion. */
 export class List<Value> {
@@ -29,6 +38,10 @@ export class List<Value> {
 
   get selected(): Value | undefined {
     return this.items[this.index]?.value;
+  }
+
+  get isEmpty(): boolean {
+    return this.items.length === 0;
   }
 
   /** A single step wraps around; a longer one stops at the end. */
@@ -51,10 +64,10 @@ export class List<Value> {
     );
     let spare = count - visible.length;
     const rows = visible.flatMap(({ label, detail, hotkey, notes = [] }, offset) => {
-      const text = detail ? padEnd(label, column) : label;
+      const text = detail ? padEnd(label, column) : truncate(label, hotkey ? width - HOTKEY_MARGINS : width);
       const lead = this.top + offset === index ? style.accent(`❯  ${text}`) : `   ${text}`;
       const aside = detail ?? (hotkey && `(${hotkey})`);
-      const noteRows = notes.flatMap((note) => wrap(note, width - 5)).slice(0, spare);
+      const noteRows = fitNotes(notes, width - 5, spare);
       spare -= noteRows.length;
       return [aside ? `${lead}   ${style.dim(aside)}` : lead, ...noteRows.map((row) => `     ${style.dim(row)}`)];
     });

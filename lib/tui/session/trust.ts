@@ -20,6 +20,7 @@ export async function askTrust(app: App, lines: string[]): Promise<void> {
       { label: 'No, leave them inactive', hotkey: 'n', value: false },
       { label: 'Yes, trust these settings', hotkey: 'y', value: true },
     ],
+    mustRead: true,
     verb: 'confirm',
     border: style.warning,
   });
