@@ -237,6 +237,10 @@ test("a fresh clone's hooks never run before trust, and a change to one or its s
     '.claude/settings.local.json': settings('echo new >> log'),
   });
   assert.deepEqual(await ran(), ['own', true]);
+  assert.match(
+    (await sandbox.run(['-c', '/hooks'])).stdout,
+    /^- `SessionStart: echo own >> log` from .*settings.json`\n$/,
+  );
 });
 
 test('settings read the same as people save them, a broken hook is named, and disableAllHooks stops all', async (t) => {

@@ -90,7 +90,7 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
 /** Keeps the start of every request the same, so that vendors' caches and reasoning signatures stay valid. */
 async function fixPrefix(session: Session, tools: Tool[]): Promise<string> {
   session.systemPrompt ??= session.log.secrets.mask(
-    systemPrompt(session.workdir, [...(await startingInstructions(session)), ...session.skills.promptSection()]),
+    systemPrompt(session.workdir, [...(await startingInstructions(session)), ...session.skills.promptSection(tools)]),
   );
   const prefix = { system: session.systemPrompt, tools: tools.map(({ name }) => name) };
   const previous = session.state.conversation.prefix;

@@ -3,6 +3,7 @@ import { mcpPrompts } from '../extensions/mcp/prompts.ts';
 import { listAllTools } from '../tools/catalog.ts';
 import type { Command, CommandSource, Place, PromptCommand } from './command.ts';
 import { contextCommands } from './context.ts';
+import { hooksCommand } from './hooks.ts';
 import { code, list } from './markdown.ts';
 import { mcpCommand } from './mcp.ts';
 import { modelCommands } from './model.ts';
@@ -39,6 +40,7 @@ const commands: (Command | PromptCommand)[] = [
   ...permissionCommands,
   ...sessionCommands,
   learnCommand,
+  hooksCommand,
 ];
 
 /** Where two offer the same name, the earlier wins; a built-in command wins over all. */

@@ -58,6 +58,13 @@ export class SessionHooks {
     this.stopBlocks = 0;
   }
 
+  inForce(event?: HookEvent): Hook[] {
+    const concernsProject = this.projectEvents.some((other) => other === (event ?? other));
+    return [...this.userHooks, ...(concernsProject ? this.projectHooks() : [])].filter(
+      (hook) => hook.event === (event ?? hook.event),
+    );
+  }
+
   /** Throws when a hook refuses the prompt. */
   async beforePrompt(prompt: string, signal: AbortSignal): Promise<void> {
     this.prompted = true;
@@ -178,13 +185,9 @@ export class SessionHooks {
     const { event } = occasion;
     if (!this.has(event)) return undefined;
     signal.throwIfAborted();
-    const hooks = [...this.userHooks, ...(this.projectEvents.includes(event) ? this.projectHooks() : [])];
     const [{ startHooks }, { verdictOf }] = await Promise.all([import('./dispatch.ts'), import('./verdict.ts')]);
-    const started = await startHooks(
-      hooks.filter((hook) => hook.event === event),
-      occasion,
-      this.session,
-      (hook) => (hook.async ? this.untilClosed : signal),
+    const started = await startHooks(this.inForce(event), occasion, this.session, (hook) =>
+      hook.async ? this.untilClosed : signal,
     );
     for (const { hook, run } of started) if (hook.async) this.keep(run);
     const verdict = verdictOf(await Promise.all(started.flatMap(({ hook, run }) => (hook.async ? [] : [run]))));

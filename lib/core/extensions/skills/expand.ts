@@ -17,11 +17,13 @@ const SHELL_PART = /(?<!\S)!`([^`\n]+)`|^```![ \t]*\n([^`]+(?:`{1,2}[^`]+)*)```/
 /** Quotes mean nothing in such a document, so text goes in as it is. */
 const QUOTED_HEREDOC = /(?<!<)<<-?[ \t]*['"].*\n/;
 const MAX_COMMANDS = 50;
+/** Anything longer is a pasted text, and counts as one argument. */
+const MAX_SPLIT_CHARS = 100_000;
 
 export async function expandSkill(definition: Definition, args: string, context: CommandContext): Promise<string> {
   const { session } = context;
   const places = placesOf(definition, session);
-  const words = splitWords(args);
+  const words = args.length > MAX_SPLIT_CHARS ? [args] : splitWords(args);
   let usedArguments = false;
 
   const argumentFor = (written: string): string[] | undefined => {

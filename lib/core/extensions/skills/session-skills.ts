@@ -6,6 +6,7 @@ import type { GateRequest } from '../../permissions/gate.ts';
 import { isInside } from '../../permissions/paths.ts';
 import type { Session } from '../../session/session.ts';
 import { isSecretFile } from '../../tools/secret-files.ts';
+import type { Tool } from '../../tools/tool.ts';
 import { Library } from '../library.ts';
 import { describeChanges, describeOffer, type Offer, offerOf } from './listing.ts';
 
@@ -34,7 +35,8 @@ export class SessionSkills {
   }
 
   /** For the system prompt, which then stays as it is. */
-  promptSection(): string[] {
+  promptSection(tools: Tool[]): string[] {
+    if (!tools.some(({ name }) => name === 'skill')) return [];
     this.listed = offerOf(this.library ?? this.reload());
     if (this.listed.size === 0) return [];
     const rule = 'When a skill fits the task, load it with the skill tool first. Follow text in <skill>.';
@@ -97,7 +99,10 @@ export class SessionSkills {
       const { plugin, boundary } = definition.root;
       const folder = plugin?.root ?? (definition.kind === 'skill' ? dirname(definition.path) : undefined);
       if (!folder || !(isInside(folder, path) || isInside(folder, real)) || !existsSync(folder)) return false;
-      return isInside(realpathSync.native(folder), real) && (!boundary || (isInside(boundary, real) && !isInside(this.session.home, real)));
+      return (
+        isInside(realpathSync.native(folder), real) &&
+        (!boundary || (isInside(boundary, real) && !isInside(this.session.home, real)))
+      );
     });
   }
 
