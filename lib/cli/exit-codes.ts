@@ -19,6 +19,7 @@ export const EXIT_FOR_ERROR: Record<ErrorCode, number> = {
   search_provider_unavailable: EXIT.failed,
   url_blocked: EXIT.failed,
   context_overflow: EXIT.failed,
+  agent_failed: EXIT.failed,
   turn_limit: EXIT.failed,
   internal: EXIT.failed,
   daemon_unreachable: EXIT.unreachable,

@@ -22,6 +22,7 @@ export type ErrorCode =
   | 'context_overflow'
   /** A limit on rounds, repeats or reply length ended the turn. */
   | 'turn_limit'
+  | 'agent_failed'
   | 'daemon_unreachable'
   | 'internal';
 

@@ -44,7 +44,7 @@ export interface StoredPayloads extends StoredAgentPayloads {
   'turn.done': { turnId: string; reason: TurnEnd };
   /** `assistant` repeats the whole text of the deltas before it; `system` is Markdown from a command. */
   'message.done': { text: string; role: 'assistant' | 'system'; interrupted?: true };
-  /** All calls of one reply are announced together; reads then run at once, the others in order. */
+  /** All calls of one reply are announced together; reads or delegations then run at once, the others in order. */
   'tool.call': { callId: string; name: string; args: Record<string, unknown> };
   /** A failed call has the reason in `error`, and whatever it printed in `output`. */
   'tool.result': {
@@ -55,8 +55,11 @@ export interface StoredPayloads extends StoredAgentPayloads {
     error: string | null;
     media?: StoredMedia;
   };
-  /** A unified diff, sent before its call's result. A new file's patch starts with `--- /dev/null`. */
-  diff: { callId: string; path: string; patch: string };
+  /**
+   * A unified diff, sent before its call's result. A new file's patch starts with `--- /dev/null`.
+   * A descendant's change names the `agent`, and has its `agentId` as `callId`.
+   */
+  diff: { callId: string; path: string; patch: string; agent?: string };
   /** From `text_to_speech`, before its result. */
   'audio.spoken': Spoken;
   'mode.changed': { mode: Mode };

@@ -1,5 +1,6 @@
 import { describeFailure, type Failure, SnowpeaError } from '../../protocol/errors.ts';
 import type { StoredPayloads } from '../../protocol/events.ts';
+import type { PermissionClass } from '../../protocol/modes.ts';
 import type { GateRequest } from '../permissions/gate.ts';
 import type { ReplyCall, ToolCall } from '../providers/provider.ts';
 import type { Session } from '../session/session.ts';
@@ -19,10 +20,11 @@ export interface CallOutcome {
 /** With a `question`, the user is asked whatever the mode and the rules allow. */
 type Call = ReplyCall & { question?: string };
 
-const MAX_PARALLEL_READS = 8;
+/** How many neighbouring calls of a class run together. Agents have a queue of their own. */
+const TOGETHER: Partial<Record<PermissionClass, number>> = { read: 8, delegate: Number.POSITIVE_INFINITY };
 const NOT_RUN = 'Not run: the turn was stopped first.';
 
-/** Runs one reply's calls: neighbouring reads together, everything else alone and in order. Each gets one result. */
+/** Runs one reply's calls: neighbouring reads or delegations together, others alone and in order. Each gets a result. */
 export async function runCalls(
   session: Session,
   tools: Tool[],
@@ -32,6 +34,7 @@ export async function runCalls(
 ): Promise<CallOutcome[]> {
   const outcomes: CallOutcome[] = [];
   const running = new Set<Promise<void>>();
+  let runningClass: PermissionClass | undefined;
   const finish = (outcome: CallOutcome): void => {
     outcomes.push(outcome);
     session.log.record('tool.result', outcome.result);
@@ -43,8 +46,9 @@ export async function runCalls(
         continue;
       }
       const tool = tools.find(({ name }) => name === call.name);
-      const parallel = tool?.permission === 'read';
-      if (!parallel || running.size >= MAX_PARALLEL_READS) await drain(running);
+      const together = (tool && TOGETHER[tool.permission]) ?? 1;
+      if (tool?.permission !== runningClass || running.size >= together) await drain(running);
+      runningClass = tool?.permission;
       // Admitted one at a time, so that "don't ask again" already holds for the next call.
       const admission = await admit(session, call, tool ?? tools, signal);
       if ('result' in admission) finish(admission);
@@ -56,7 +60,7 @@ export async function runCalls(
         });
         done.catch(() => {});
         running.add(done);
-        if (!parallel) await drain(running);
+        if (together === 1) await drain(running);
       }
     }
   } finally {
@@ -142,7 +146,7 @@ export async function runTool(
       maxOutputChars: session.settings().tools.max_output_chars,
       mask: log.secrets.mask,
       allows: (effects) => session.gate.passes({ tool: tool.name, permission: tool.permission, args: {}, effects }),
-      reportOnce: (failure) => session.state.errorCodes.has(failure.code) || log.record('error', failure),
+      reportOnce: (failure) => session.root.state.errorCodes.has(failure.code) || log.record('error', failure),
       showDiff: (path, patch) => log.record('diff', { callId, path, patch }),
       showSpeech: (spoken) => log.record('audio.spoken', spoken),
       showProgress: (tail) => log.broadcast('tool.progress', { callId, tail }),

@@ -25,9 +25,12 @@ const CUT_OFF = 'The reply hit the output limit, so its calls were not run. Do t
 /** Asks the model, runs the tools that it calls, and asks again, until it answers without a call. */
 export async function runModelTurn(session: Session, endpoint: Endpoint, signal: AbortSignal): Promise<TurnEnd> {
   const settings = session.settings();
-  const { max_tool_rounds: maxRounds, max_tokens: maxTokens } = settings.agent;
-  const tools = [...activeTools(settings, session.env), ...(await mcpToolsFor(session, signal))];
-  if (tools.length === 0)
+  const { role } = session;
+  const maxTokens = settings.agent.max_tokens;
+  const maxRounds = Math.min(settings.agent.max_tool_rounds, role?.maxRounds ?? Number.POSITIVE_INFINITY);
+  const available = [...activeTools(settings, session.env), ...(await mcpToolsFor(session.root, signal))];
+  const tools = role?.toolsFrom(available, session) ?? available;
+  if (available.length === 0)
     session.log.broadcast('notice', { message: 'No tool is active. Check tools.enabled_categories.' });
   const prefix = {
     sessionId: session.id,
@@ -70,6 +73,8 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
     denials += outcomes.filter(({ denied }) => denied).length;
     if (denials >= MAX_DENIALS) return 'denied';
     if (session.hooks.halted) return 'complete';
+    const finished = outcomes.some(({ ran, result }) => result.ok && ran?.tool.endsTurn);
+    if (finished && !(await session.hooks.objectToStop(reply.text, signal))) return 'complete';
 
     const repeat = guard.observe(outcomes);
     if (repeat?.times === REPEATS_TO_WARN) {
@@ -81,16 +86,21 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
       throw new SnowpeaError('turn_limit', `${stopped} Give it a hint and continue.`);
     }
   }
+  const limit = maxRounds === role?.maxRounds ? 'max_turns in its definition' : 'agent.max_tool_rounds';
   throw new SnowpeaError(
     'turn_limit',
-    `Stopped after ${maxRounds} rounds of tool calls. Say "continue", or raise agent.max_tool_rounds.`,
+    `Stopped after ${maxRounds} rounds of tool calls. ${role ? 'Split the task' : 'Say "continue"'}, or raise ${limit}.`,
   );
 }
 
 /** Keeps the start of every request the same, so that vendors' caches and reasoning signatures stay valid. */
 async function fixPrefix(session: Session, tools: Tool[]): Promise<string> {
   session.systemPrompt ??= session.log.secrets.mask(
-    systemPrompt(session.workdir, [...(await startingInstructions(session)), ...session.skills.promptSection(tools)]),
+    systemPrompt(
+      session.workdir,
+      [...(await startingInstructions(session)), ...session.skills.promptSections(tools)],
+      session.role?.prompt,
+    ),
   );
   const prefix = { system: session.systemPrompt, tools: tools.map(({ name }) => name) };
   const previous = session.state.conversation.prefix;

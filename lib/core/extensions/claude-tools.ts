@@ -22,6 +22,7 @@ const COUNTERPARTS: Record<string, Counterpart> = {
   web_extract: { name: 'WebFetch' },
   web_search: { name: 'WebSearch' },
   delegate_task: { name: 'Agent', renamed: { task: 'prompt', agent: 'subagent_type' } },
+  todo: { name: 'TodoWrite' },
   skill: { name: 'Skill', renamed: { name: 'skill' } },
   ask_user: { name: 'AskUserQuestion' },
 };

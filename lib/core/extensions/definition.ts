@@ -36,7 +36,7 @@ const MAX_DESCRIPTION_CHARS = 1024;
 const MAX_NAME_CHARS = 128;
 
 /** Throws the reason why the file cannot be used. */
-export function readDefinition(file: DefinitionFile): { traits: Traits; body: string } {
+export function readDefinition(file: DefinitionFile): { traits: Traits; body: string; matter: FrontMatter } {
   const matter = new FrontMatter(readText(file));
   const { body } = matter;
   const stated = matter.text('description');
@@ -55,7 +55,7 @@ export function readDefinition(file: DefinitionFile): { traits: Traits; body: st
     userInvocable: matter.flag('user-invocable') ?? true,
     modelInvocable: !matter.flag('disable-model-invocation'),
   };
-  return { traits, body };
+  return { traits, body, matter };
 }
 
 /** A slice would keep the whole file in memory. */

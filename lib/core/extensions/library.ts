@@ -28,6 +28,7 @@ export class Library {
   private readonly prompts = new Map<string, Definition>();
   private readonly agents = new Map<string, Definition>();
   private readonly loaded: Definition[] = [];
+  private readonly brokenAgents = new Map<string, string>();
   private readonly broken = new Map<string, string>();
 
   constructor(roots: Root[], problems: string[] = []) {
@@ -70,6 +71,17 @@ export class Library {
     return found;
   }
 
+  /** By its name or `plugin:name`. A broken file throws, since the one that it replaces may allow more. */
+  findAgent(name: string): Definition | undefined {
+    const key = keyOf(name);
+    const problem = this.brokenAgents.get(key);
+    if (problem) throw new SnowpeaError('invalid_config', problem);
+    return (
+      this.agents.get(key) ??
+      this.loaded.findLast((definition) => definition.kind === 'agent' && keyOf(qualifiedName(definition)) === key)
+    );
+  }
+
   private namesOf({ kind }: Definition): Map<string, Definition> {
     return kind === 'agent' ? this.agents : this.prompts;
   }
@@ -78,11 +90,12 @@ export class Library {
     try {
       const definition = { ...file, ...traitsOf(file) };
       this.loaded.push(definition);
+      if (file.kind === 'agent') this.brokenAgents.delete(keyOf(definition.name));
       this.namesOf(definition).set(keyOf(definition.name), definition);
     } catch (error) {
       const problem = notLoaded(file.path, error);
       this.problems.push(problem);
-      this.broken.set(keyOf(file.fileName), problem);
+      (file.kind === 'agent' ? this.brokenAgents : this.broken).set(keyOf(file.fileName), problem);
     }
   }
 }

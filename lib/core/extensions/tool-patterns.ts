@@ -21,17 +21,21 @@ export async function matchesPatterns(
   extent: 'every' | 'some',
   session: Session,
 ): Promise<boolean> {
-  const { tool } = call;
+  const limits = limitsOn(call.tool, patterns);
+  if (limits.length === 0) return false;
+  if (limits.includes('*')) return true;
+  return withinLimits(limits, call, extent, session);
+}
+
+/** What stands in the parentheses of each pattern that names the tool; `*` for one that has none. */
+export function limitsOn(tool: string, patterns: string[]): string[] {
   const throughShell = GIT_TOOL.test(tool) || tool.startsWith('process_');
   const names = [tool, claudeName(tool), ...(ALSO_NAMED[tool] ?? []), ...(throughShell ? ['Bash', 'shell'] : [])];
-  const limits = patterns.flatMap((pattern) => {
+  return patterns.flatMap((pattern) => {
     const [, name = '', limit = '*'] = /^([^(]*)(?:\((.*)\))?$/s.exec(pattern) ?? [];
     const named = names.some((other) => fits(name.toLowerCase(), other.toLowerCase())) || tool.startsWith(`${name}__`);
     return named ? [limit.trim()] : [];
   });
-  if (limits.length === 0) return false;
-  if (limits.includes('*')) return true;
-  return withinLimits(limits, call, extent, session);
 }
 
 async function withinLimits(

@@ -26,7 +26,7 @@ export class Approvals {
 
   async ask(request: ApprovalRequest, signal: AbortSignal): Promise<Answer> {
     signal.throwIfAborted();
-    const { requestId, sessionId, tool } = request;
+    const { requestId, sessionId, agent, tool } = request;
     const { decision, scope, by } = await new Promise<Answer>((resolve) => {
       const settle = (answer: Answer): void => {
         this.open.delete(requestId);
@@ -46,7 +46,18 @@ export class Approvals {
     });
     this.log.broadcast('approval.resolved', { requestId, allowed: decision === 'allow' });
     const ts = new Date().toISOString();
-    appendRecord(this.auditPath, { format: 1, ts, requestId, sessionId, tool, decision, by, scope, unattended: false });
+    appendRecord(this.auditPath, {
+      format: 1,
+      ts,
+      requestId,
+      sessionId,
+      agent,
+      tool,
+      decision,
+      by,
+      scope,
+      unattended: false,
+    });
     return { decision, scope, by };
   }
 

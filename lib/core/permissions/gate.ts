@@ -1,6 +1,7 @@
 import type { ApprovalRequest, ApprovalScope } from '../../protocol/approvals.ts';
 import { describeFailure, type Failure } from '../../protocol/errors.ts';
 import type { Mode, PermissionClass } from '../../protocol/modes.ts';
+import { OneAtATime } from '../one-at-a-time.ts';
 import type { Session } from '../session/session.ts';
 import { newId } from '../store/ids.ts';
 import type { Effect } from '../tools/tool.ts';
@@ -47,19 +48,25 @@ const RISKS: ApprovalRequest['risk'][] = ['high', 'medium', 'low'];
 /** The one permission check: every effect that a model can cause passes `check`. */
 export class Gate {
   private readonly session: Session;
-  private readonly sessionRules: Rule[] = [];
+  /** Shared by a session and its descendants: what the user has granted, and their questions. */
+  private readonly shared: { rules: Rule[]; questions: OneAtATime };
 
   constructor(session: Session) {
     this.session = session;
+    this.shared = session.lineage[1]?.gate.shared ?? { rules: [], questions: new OneAtATime() };
   }
 
   /** Returns why the call must not run; nothing when it may. Throws if `signal` aborts while it asks. */
   async check(request: GateRequest, signal: AbortSignal): Promise<Failure | undefined> {
     const denial = await this.denial(request);
-    if (denial) return denial;
-    const concerns = this.unlifted(request, await this.concerns(request));
-    if (request.question) concerns.push({ kind: 'config', risk: 'medium', note: request.question });
-    if (concerns.length === 0) return undefined;
+    if (denial || (await this.openConcerns(request)).length === 0) return denial;
+    // Agents ask in turn, so that one answer can settle the questions behind it.
+    return this.shared.questions.run(() => this.ask(request, signal), signal);
+  }
+
+  private async ask(request: GateRequest, signal: AbortSignal): Promise<Failure | undefined> {
+    const concerns = await this.openConcerns(request);
+    if (concerns.length === 0 || this.modeDenial(request)) return this.modeDenial(request);
 
     const question = this.question(request, concerns);
     this.session.hooks.notify('permission_prompt', `snowpea needs your permission to use ${request.tool}`);
@@ -85,19 +92,35 @@ export class Gate {
   }
 
   private async denial(request: GateRequest): Promise<Failure | undefined> {
-    return this.modeDenial(request) ?? this.session.skills.denial(request);
+    return this.modeDenial(request) ?? this.restriction(request);
   }
 
   private modeDenial({ tool, permission }: GateRequest): Failure | undefined {
-    const { mode } = this.session;
-    if (MATRIX[mode][permission] !== 'deny') return undefined;
-    return { code: 'mode_denied', message: `${tool} is not allowed in ${mode} mode. /accept switches the mode.` };
+    const binding = this.session.lineage.findLast(({ state }) => MATRIX[state.mode][permission] === 'deny');
+    if (!binding) return undefined;
+    const next = binding.role ? `The definition of ${binding.role.name} sets it.` : '/accept switches the mode.';
+    return { code: 'mode_denied', message: `${tool} is not allowed in ${binding.state.mode} mode. ${next}` };
+  }
+
+  /** What a skill or a role rules out for a session, it rules out for its descendants. */
+  private async restriction(request: GateRequest): Promise<Failure | undefined> {
+    const { session } = this;
+    for (const { skills, role } of session.lineage) {
+      const denial = (await skills.denial(request, session)) ?? (await role?.denial(request, session));
+      if (denial) return denial;
+    }
+    return undefined;
+  }
+
+  private async openConcerns(request: GateRequest): Promise<Concern[]> {
+    const concerns = this.unlifted(request, await this.concerns(request));
+    return request.question ? [...concerns, { kind: 'config', risk: 'medium', note: request.question }] : concerns;
   }
 
   private async concerns({ tool, permission, effects }: GateRequest): Promise<Concern[]> {
     const { session } = this;
     const auto = session.mode === 'auto';
-    const asks = MATRIX[session.mode][permission] === 'ask';
+    const asks = session.modes.some((mode) => MATRIX[mode][permission] === 'ask');
     const concerns: Concern[] = [];
     for (const effect of effects) {
       if (effect.kind === 'fetch') {
@@ -122,7 +145,7 @@ export class Gate {
 
   private unlifted({ tool, approved }: Pick<GateRequest, 'tool' | 'approved'>, concerns: Concern[]): Concern[] {
     if (concerns.length === 0) return concerns;
-    const rules = [...this.sessionRules, ...this.session.settings().allowlist.map(ruleOf)];
+    const rules = [...this.shared.rules, ...this.session.settings().allowlist.map(ruleOf)];
     const wholeTool = approved || rules.some(({ target }) => target === `tool:${tool}`);
     return concerns.filter(
       ({ kind, remedy }) =>
@@ -136,7 +159,8 @@ export class Gate {
     const rememberable = concerns.every(({ kind, remedy }) => remedy && kind !== 'config');
     return {
       requestId: newId('r'),
-      sessionId: this.session.id,
+      sessionId: this.session.root.id,
+      agent: this.session.role?.name,
       tool,
       args,
       risk: RISKS.find((risk) => concerns.some((concern) => concern.risk === risk)) ?? 'medium',
@@ -158,6 +182,6 @@ export class Gate {
     } catch (error) {
       log.broadcast('notice', { message: `The rule holds for this session only. ${describeFailure(error).message}` });
     }
-    this.sessionRules.push(...rules);
+    this.shared.rules.push(...rules);
   }
 }

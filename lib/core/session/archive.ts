@@ -28,12 +28,13 @@ export class SessionArchive {
     return join(this.home, area, id);
   }
 
-  logOf(id: string): string {
-    return join(this.root, id, 'events.jsonl');
+  /** The logs of a session's agents lie in its folder, so they are deleted with it and never listed. */
+  logOf(id: string, descendantId?: string): string {
+    return join(this.root, id, descendantId ? join('agents', `${descendantId}.jsonl`) : 'events.jsonl');
   }
 
-  has(id: string): boolean {
-    return SESSION_ID.test(id) && existsSync(this.logOf(id));
+  has(id: string, descendantId?: string): boolean {
+    return SESSION_ID.test(id) && SESSION_ID.test(descendantId ?? id) && existsSync(this.logOf(id, descendantId));
   }
 
   update(summary: SessionSummary): void {

@@ -12,20 +12,32 @@ export type Listener = (event: SessionEvent) => void;
 const REPLAY_BYTES = 4 * 1024 * 1024;
 const REPLAY_EVENTS = 2000;
 
+/** The newest stored events, from the start of a turn where there is one. */
+export function recentEvents(path: string): { events: SessionEvent[]; truncated: boolean } {
+  const { records, whole } = readLastRecords(path, REPLAY_BYTES);
+  const events = (records as object[]).filter(isLogRecord).filter(isPublic);
+  if (whole && events.length <= REPLAY_EVENTS) return { events, truncated: false };
+  const newest = events.slice(-REPLAY_EVENTS);
+  const start = newest.findIndex(({ kind }) => kind === 'turn.started');
+  return { events: newest.slice(Math.max(start, 0)), truncated: true };
+}
+
 /** A session's one stream of events. Each is masked, then stored, then folded, and only then broadcast. */
 export class EventLog {
-  readonly secrets = new Secrets();
-  readonly deltas = new DeltaBuffer(this.secrets, (kind, text) => this.broadcast(kind, { text }));
+  readonly path: string;
+  readonly secrets: Secrets;
+  readonly deltas: DeltaBuffer;
   readonly listeners = new Set<Listener>();
   private streamed = '';
-  private readonly path: string;
   private readonly state: SessionState;
   private readonly writer: JsonlWriter;
   /** A session is saved from its first turn on; until then its records wait here. */
   private unsaved: string[] | undefined;
 
-  constructor(path: string, state: SessionState) {
+  constructor(path: string, state: SessionState, secrets = new Secrets()) {
     this.path = path;
+    this.secrets = secrets;
+    this.deltas = new DeltaBuffer(secrets, (kind, text) => this.broadcast(kind, { text }));
     this.state = state;
     this.writer = new JsonlWriter(path);
     this.unsaved = state.seq === 0 ? [] : undefined;
@@ -56,7 +68,10 @@ export class EventLog {
   }
 
   /** For the events that end a turn: clients must get them even when the disk is full. */
-  recordOrBroadcast<Kind extends 'error' | 'turn.done'>(kind: Kind, payload: RecordPayloads[Kind]): void {
+  recordOrBroadcast<Kind extends 'error' | 'turn.done' | 'subagent.done'>(
+    kind: Kind,
+    payload: RecordPayloads[Kind],
+  ): void {
     try {
       this.record(kind, payload);
     } catch {
@@ -68,15 +83,8 @@ export class EventLog {
     this.send(this.stamp<Payloads>(kind, payload));
   }
 
-  /** The newest stored events, from the start of a turn where there is one. */
   recent(): { events: SessionEvent[]; truncated: boolean } {
-    if (!this.saved) return { events: [], truncated: false };
-    const { records, whole } = readLastRecords(this.path, REPLAY_BYTES);
-    const events = (records as object[]).filter(isLogRecord).filter(isPublic);
-    if (whole && events.length <= REPLAY_EVENTS) return { events, truncated: false };
-    const newest = events.slice(-REPLAY_EVENTS);
-    const start = newest.findIndex(({ kind }) => kind === 'turn.started');
-    return { events: newest.slice(Math.max(start, 0)), truncated: true };
+    return this.saved ? recentEvents(this.path) : { events: [], truncated: false };
   }
 
   /** An event that restates the present for a client that has just joined. */

@@ -155,6 +155,11 @@ function begin(session: Session, { surface, mode }: OpenRequest): void {
 function recover({ state, log }: Session): string[] {
   // A resumed session keeps its model, whatever the settings say now.
   if (state.model) state.model = { ...state.model, source: 'session' };
+  for (const agent of [...state.openAgents.values()]) {
+    const summary = 'The daemon stopped while this agent worked.';
+    const usage = { inputTokens: 0, outputTokens: 0 };
+    log.record('subagent.done', { ...agent, status: 'error', ok: false, usage, result: summary, summary });
+  }
   for (const { callId, name } of state.conversation.unansweredCalls()) {
     log.record('tool.result', { callId, name, ok: false, output: '', error: LOST_RESULT });
   }

@@ -1,3 +1,4 @@
+import type { AgentIdentity } from '../../protocol/agents.ts';
 import { type ErrorCode, SnowpeaError } from '../../protocol/errors.ts';
 import type { ContextUse, ModelChoice, Usage } from '../../protocol/events.ts';
 import type { Mode } from '../../protocol/modes.ts';
@@ -12,6 +13,8 @@ export class SessionState {
   readonly id: string;
   readonly conversation = new Conversation();
   readonly openTurns = new Set<string>();
+  /** Descendants that have been spawned and are not done. */
+  readonly openAgents = new Map<string, AgentIdentity>();
   readonly errorCodes = new Set<ErrorCode>();
   readonly usage: Required<Usage> = {
     inputTokens: 0,
@@ -76,6 +79,14 @@ export class SessionState {
         break;
       case 'turn.done':
         this.openTurns.delete(record.payload.turnId);
+        break;
+      case 'subagent.spawn': {
+        const { agentId, name, sessionId } = record.payload;
+        this.openAgents.set(agentId, { agentId, name, sessionId });
+        break;
+      }
+      case 'subagent.done':
+        this.openAgents.delete(record.payload.agentId);
         break;
       case 'error':
         this.errorCodes.add(record.payload.code);

@@ -4,6 +4,7 @@ import type { ModelChoice } from '../../protocol/events.ts';
 import { type Environment, expandTilde } from '../../protocol/home.ts';
 import type { Mode } from '../../protocol/modes.ts';
 import type { SessionSummary } from '../../protocol/sessions.ts';
+import type { Role } from '../agent/delegation/role.ts';
 import type { Backend } from '../backends/backend.ts';
 import { createLocalBackend } from '../backends/local.ts';
 import type { Core } from '../core.ts';
@@ -28,15 +29,23 @@ export interface SessionOptions {
   state: SessionState;
   workdir: string;
   env: Environment;
+  /** For an agent: the session that it works for, and as what. */
+  parent?: Session;
+  role?: Role;
   /** Called when a turn starts or ends. */
   onTurnEdge(session: Session): void;
 }
 
-/** An open session: its log, its turns, and what its tools need. */
+/** An open session: its log, its turns, and what its tools need. An agent is a session with a parent. */
 export class Session {
   readonly id: string;
   readonly core: Core;
   readonly state: SessionState;
+  readonly role: Role | undefined;
+  /** This session, its parent, and so on up to the root. */
+  readonly lineage: Session[];
+  /** The user's session. Its settings, trust, rules and extensions hold for all its descendants. */
+  readonly root: Session;
   readonly workdir: string;
   readonly home: string;
   readonly outputFolder: string;
@@ -53,7 +62,7 @@ export class Session {
   readonly skills: SessionSkills;
   readonly hooks: SessionHooks;
   /** Of the client whose turn runs. */
-  surface: SessionSummary['originSurface'] = 'headless';
+  surface: SessionSummary['originSurface'];
   /** The environment of the client whose turn runs. Held in memory only. */
   env: Environment;
   /** Built for the first request after opening, then fixed. */
@@ -62,36 +71,47 @@ export class Session {
   private modeChosen = false;
   private readonly warnings = new Set<string>();
 
-  constructor({ core, state, workdir, env, onTurnEdge }: SessionOptions) {
+  constructor({ core, state, workdir, env, parent, role, onTurnEdge }: SessionOptions) {
     this.id = state.id;
     this.core = core;
     this.state = state;
+    this.role = role;
+    this.lineage = [this, ...(parent?.lineage ?? [])];
+    this.root = parent?.root ?? this;
+    this.surface = parent?.surface ?? 'headless';
     this.workdir = workdir;
     this.env = env;
     this.home = core.home;
-    this.outputFolder = join(core.archive.folderOf(this.id), 'output');
-    this.mediaFolder = core.archive.folderOf(this.id, 'attachments');
+    this.outputFolder = join(core.archive.folderOf(this.root.id), 'output');
+    this.mediaFolder = core.archive.folderOf(this.root.id, 'attachments');
     this.audioFolder = core.archive.folderOf(this.id, 'audio');
-    this.log = new EventLog(core.archive.logOf(this.id), state);
+    this.log = new EventLog(core.archive.logOf(this.root.id, parent && this.id), state, parent?.log.secrets);
     this.turns = new TurnQueue(this.log, () => onTurnEdge(this));
     this.backend = createLocalBackend(() => this.env);
     this.workspace = new Workspace((running) => this.log.broadcast('processes.changed', { running }));
-    this.approvals = new Approvals(this.log, core.home);
-    this.allowlist = new Allowlist(core.settings, workdir);
+    this.approvals = parent?.approvals ?? new Approvals(this.log, core.home);
+    this.allowlist = parent?.allowlist ?? new Allowlist(core.settings, workdir);
     this.gate = new Gate(this);
     this.questions = new Questions(this);
     this.skills = new SessionSkills(this);
     this.hooks = new SessionHooks(this);
   }
 
+  /** Every mode that binds this session now: its own, and those of the sessions above it. */
+  get modes(): Mode[] {
+    return this.lineage.map(({ state }) => state.mode);
+  }
+
+  /** The strictest of them. */
   get mode(): Mode {
-    return this.state.mode;
+    const { modes } = this;
+    return modes.includes('plan') ? 'plan' : modes.includes('accept') ? 'accept' : 'auto';
   }
 
   /** A slip saved while a turn runs does not end it; the next turn reports it. */
   settings(): Settings {
     try {
-      this.lastGoodSettings = this.core.settings.effective(this.workdir);
+      this.lastGoodSettings = this.core.settings.effective(this.root.workdir);
     } catch (error) {
       if (!this.turns.busy || !this.lastGoodSettings) throw error;
     }
@@ -158,7 +178,8 @@ export class Session {
   }
 
   readonly warnOnce = (message: string): void => {
-    if (!this.warnings.has(message)) this.log.broadcast('notice', { message });
+    if (this.root !== this) this.root.warnOnce(message);
+    else if (!this.warnings.has(message)) this.log.broadcast('notice', { message });
     this.warnings.add(message);
   };
 

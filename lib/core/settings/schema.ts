@@ -61,19 +61,29 @@ const shared = {
       context.issues.push({ code: 'custom', input: key, path: [key], message });
     }
   }),
-  models: block({ default: text, profiles: named(z.looseObject({ provider: z.string(), model: text })) }),
+  models: block({
+    default: text,
+    profiles: named(z.looseObject({ provider: z.string(), model: text })),
+    agents: named(z.string()),
+  }),
   allowlist: z._default(z.array(allowEntry), []),
   defaultMode: z.optional(z.enum(MODES)),
 };
 
-export const projectSettings = fields(shared);
+const teams = named(z.array(z.string()));
+
+export const projectSettings = fields({
+  ...shared,
+  /** An `activeTeam` of null overrides the user's `default_team`. */
+  agents: block({ max_concurrent: z.optional(z.int().check(z.positive())), teams, activeTeam: z.nullish(z.string()) }),
+});
 export type ProjectSettings = z.infer<typeof projectSettings>;
 export type StoredProjectSettings = z.input<typeof projectSettings>;
 
 export const globalSettings = fields({
   ...shared,
   agent: block({ max_tool_rounds: count(500), max_tokens: count(16384), max_attempts: count(6) }),
-  agents: block({ models: named(z.string()) }),
+  agents: block({ max_concurrent: count(3), models: named(z.string()), teams, default_team: z.nullish(z.string()) }),
   approvals: block({ timeoutSec: z._default(z.number().check(z.positive(), z.maximum(2_000_000)), 300) }),
   audio: block({
     stt: block({ provider: backendName, command: text, model: text, language: text }),

@@ -55,6 +55,12 @@ export class SettingsStore {
         return login && typeof entry === 'object' && (entry.base_url || entry.api_key) ? 'withheld' : login;
       },
       models: { ...global.models, ...project.models, profiles },
+      agents: {
+        max_concurrent: project.agents.max_concurrent ?? global.agents.max_concurrent,
+        models: { ...global.models.agents, ...global.agents.models, ...project.models.agents },
+        teams: { ...global.agents.teams, ...project.agents.teams },
+        default_team: project.agents.activeTeam === undefined ? global.agents.default_team : project.agents.activeTeam,
+      },
       allowlist: [...project.allowlist, ...global.allowlist],
       defaultMode: project.defaultMode ?? global.defaultMode,
     };

@@ -23,7 +23,7 @@ export const SETTINGS_FILE = '.snowpea/settings.json';
 export type SettingsClaim = Claim & { inList: boolean };
 
 /** The project settings that need trust, and how many levels down each is split into claims. */
-const CLAIM_DEPTHS: Record<string, number> = { defaultMode: 0, allowlist: 1, providers: 1, models: 2 };
+const CLAIM_DEPTHS: Record<string, number> = { defaultMode: 0, allowlist: 1, providers: 1, models: 2, agents: 2 };
 
 export function claimsOf(settings: Record<string, unknown>): SettingsClaim[] {
   return Object.entries(CLAIM_DEPTHS).flatMap(([key, depth]) => split([key], settings[key], depth));

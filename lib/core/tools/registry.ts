@@ -1,3 +1,4 @@
+import { agentTools } from '../agent/delegation/tools.ts';
 import { audioTools } from '../audio/tools.ts';
 import { skillTools } from '../extensions/skills/tools.ts';
 import { webTools } from '../web/tools.ts';
@@ -15,5 +16,6 @@ export const builtinTools: Tool[] = [
   ...gitTools,
   ...webTools,
   ...skillTools,
+  ...agentTools,
   ...audioTools,
 ];

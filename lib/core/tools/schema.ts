@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { SnowpeaError } from '../../protocol/errors.ts';
+import { describeProblem } from '../../protocol/schema-issue.ts';
 import type { ToolSpec } from '../providers/provider.ts';
 import type { Tool } from './tool.ts';
 
@@ -53,6 +54,7 @@ export function parseArguments(tool: Tool, args: Record<string, unknown>): unkno
   if (result.success) return result.data;
   const problems = result.error.issues.map((issue) => {
     const name = String(issue.path[0]);
+    if (issue.path.length > 2) return describeProblem([issue]).message;
     if (issue.code === 'custom') return `"${name}" ${issue.message}`;
     const wanted = describe(properties[name] ?? {});
     return name in given

@@ -66,6 +66,10 @@ export interface Tool<Args = unknown> {
   permissionWith?(settings: Settings, env: Environment): PermissionClass | undefined;
   /** For a tool that checks its own arguments: the model is shown this schema, and what it sends is passed as given. */
   foreignSchema?: Record<string, unknown>;
+  /** Agents do not get it: it speaks to the user. */
+  rootOnly?: true;
+  /** A call that succeeds is the turn's answer. */
+  endsTurn?: true;
   /** For a tool that stands for others: the call that is checked and run in its place. */
   forward?(
     args: NoInfer<Args>,

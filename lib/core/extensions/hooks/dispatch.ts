@@ -36,9 +36,11 @@ export async function startHooks(
     chosen.set(JSON.stringify([hook.command, hook.args, hook.plugin?.name]), hook);
   }
   const toolInput = seen && toClaudeInput(seen.tool, seen.args, session.resolve);
+  const { root, role } = session;
   const input = {
-    session_id: session.id,
-    transcript_path: session.core.archive.logOf(session.id),
+    session_id: root.id,
+    transcript_path: root.log.path,
+    ...(role && { agent_id: role.agentId, agent_type: role.name, agent_transcript_path: session.log.path }),
     cwd: session.workdir,
     permission_mode: PERMISSION_MODES[session.mode],
     hook_event_name: event,
@@ -52,7 +54,8 @@ export async function startHooks(
     }),
     ...(seen && result && resultFields(seen.tool, toolInput?.file_path, result)),
   };
-  return [...chosen.values()].map((hook) => ({ hook, run: runHook(hook, input, session, signalFor(hook)) }));
+  // In the root's directory: an agent's worktree may hold other scripts than those that the user trusted.
+  return [...chosen.values()].map((hook) => ({ hook, run: runHook(hook, input, root, signalFor(hook)) }));
 }
 
 /** Claude Code commits through its shell, so that is where hooks guard commits. */

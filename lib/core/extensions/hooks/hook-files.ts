@@ -15,6 +15,7 @@ const HOOK_EVENTS = [
   'Notification',
   'PreCompact',
   'Stop',
+  'SubagentStop',
   'SessionEnd',
 ] as const;
 export type HookEvent = (typeof HOOK_EVENTS)[number];

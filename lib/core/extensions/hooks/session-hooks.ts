@@ -109,12 +109,16 @@ export class SessionHooks {
       stop_hook_active: this.stopBlocks > 0,
       last_assistant_message: this.session.log.secrets.mask(reply),
     };
-    const verdict = await this.run({ event: 'Stop', fields }, signal);
+    const { role } = this.session;
+    const event = role ? 'SubagentStop' : 'Stop';
+    const verdict = await this.run({ event, subject: role?.name, fields }, signal);
     if (!verdict?.blocked || this.halted) return false;
     const goesOn = ++this.stopBlocks <= MAX_STOP_BLOCKS;
     const outcome = goesOn ? 'keeps the turn going' : `objected ${this.stopBlocks} times, so the turn ends anyway`;
-    this.session.log.broadcast('notice', { message: `A Stop hook ${outcome}: ${verdict.blocked.split('\n', 1)[0]}` });
-    if (goesOn) this.tell('Stop', [verdict.blocked, ...verdict.context]);
+    this.session.log.broadcast('notice', {
+      message: `A ${event} hook ${outcome}: ${verdict.blocked.split('\n', 1)[0]}`,
+    });
+    if (goesOn) this.tell(event, [verdict.blocked, ...verdict.context]);
     return goesOn;
   }
 
@@ -160,7 +164,7 @@ export class SessionHooks {
 
   /** Checked anew before each run, so that a script which changes during a turn does not run unasked. */
   private projectHooks(): Hook[] {
-    const { core, workdir, home, env, warnOnce } = this.session;
+    const { core, workdir, home, env, warnOnce } = this.session.root;
     const claims = hookClaims(workdir, home, userHome(env), warnOnce).filter(({ dormant }) => !dormant);
     const trusted = core.settings.trusted(workdir, claims);
     if (this.projectEvents.length > trusted.length && claims.length > trusted.length) {

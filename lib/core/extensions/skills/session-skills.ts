@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Failure, SnowpeaError } from '../../../protocol/errors.ts';
+import { describeRoster } from '../../agent/delegation/roster.ts';
 import { note } from '../../agent/prompts.ts';
 import type { GateRequest } from '../../permissions/gate.ts';
 import { isInside } from '../../permissions/paths.ts';
@@ -10,15 +11,16 @@ import type { Tool } from '../../tools/tool.ts';
 import { Library } from '../library.ts';
 import { describeChanges, describeOffer, type Offer, offerOf } from './listing.ts';
 
-const NEVER_RESTRICTED = ['skill', 'ask_user', 'mcp_search'];
+const NEVER_RESTRICTED = ['skill', 'ask_user', 'mcp_search', 'todo', 'report'];
 const MAX_SUGGESTIONS = 20;
 
-/** What one session knows of the skills, and what those in use ask of its turn. */
+/** What one session knows of the skills and agents, and what those in use ask of its turn. */
 export class SessionSkills {
   private readonly session: Session;
   private library: Library | undefined;
   /** What the system prompt lists. */
   private listed: Offer | undefined;
+  private listedAgents: string | undefined;
   private restrictions = new Map<string, string[]>();
   private watching: { folders: string; stop(): Promise<void> } | undefined;
   private closed = false;
@@ -31,21 +33,29 @@ export class SessionSkills {
   beginTurn(): void {
     this.restrictions = new Map();
     this.reload();
-    if (this.session.surface === 'tui') this.watch().catch(() => {});
+    if (this.session.surface === 'tui' && !this.session.role) this.watch().catch(() => {});
   }
 
   /** For the system prompt, which then stays as it is. */
-  promptSection(tools: Tool[]): string[] {
-    if (!tools.some(({ name }) => name === 'skill')) return [];
-    this.listed = offerOf(this.library ?? this.reload());
-    if (this.listed.size === 0) return [];
+  promptSections(tools: Tool[]): string[] {
+    const library = this.library ?? this.reload();
+    const has = (tool: string): boolean => tools.some(({ name }) => name === tool);
+    if (has('skill')) this.listed = offerOf(library);
+    if (has('delegate_task')) this.listedAgents = describeRoster(library, this.session.settings());
     const rule = 'When a skill fits the task, load it with the skill tool first. Follow text in <skill>.';
-    return [`<skills>\n${rule}\n${describeOffer(this.listed)}\n</skills>`];
+    return [
+      ...(this.listed?.size ? [`<skills>\n${rule}\n${describeOffer(this.listed)}\n</skills>`] : []),
+      ...(this.listedAgents ? [this.listedAgents] : []),
+    ];
   }
 
-  /** Tells the model how the skills now differ from those in its system prompt. */
+  /** Tells the model how the skills and agents now differ from those in its system prompt. */
   tellChanges(): void {
-    const { session, listed, library } = this;
+    const { session, listed, listedAgents, library } = this;
+    const agents = listedAgents && library && describeRoster(library, session.settings());
+    if (agents && (agents !== listedAgents || session.state.conversation.noteOn('agents'))) {
+      session.tell('agents', note(`The agents are now:\n${agents}`));
+    }
     if (!listed || !library) return;
     const changes = describeChanges(listed, offerOf(library));
     if (changes || session.state.conversation.noteOn('skills')) {
@@ -74,13 +84,13 @@ export class SessionSkills {
     this.restrictions.set(skill, allowedTools);
   }
 
-  /** Why a skill in use rules the call out, if one does. */
-  async denial(request: GateRequest): Promise<Failure | undefined> {
+  /** Why a skill in use rules out a call of this session or of a descendant, if one does. */
+  async denial(request: GateRequest, caller: Session): Promise<Failure | undefined> {
     if (this.restrictions.size === 0 || NEVER_RESTRICTED.includes(request.tool)) return undefined;
     const { matchesPatterns } = await import('../tool-patterns.ts');
     for (const [skill, allowed] of this.restrictions) {
-      if (await matchesPatterns(allowed, request, 'every', this.session)) continue;
-      if (request.tool === 'read_file' && (await this.owns(String(request.args.path)))) continue;
+      if (await matchesPatterns(allowed, request, 'every', caller)) continue;
+      if (request.tool === 'read_file' && (await this.owns(caller.resolve(String(request.args.path))))) continue;
       const only = allowed.join(', ') || 'no tools';
       return {
         code: 'skill_denied',
@@ -123,7 +133,7 @@ export class SessionSkills {
   }
 
   private reload(): Library {
-    this.library = Library.of(this.session);
+    this.library = Library.of(this.session.root);
     for (const problem of this.library.problems) this.session.warnOnce(problem);
     return this.library;
   }

@@ -18,6 +18,7 @@ export const skillTools: Tool[] = [
     name: 'ask_user',
     category: 'skill',
     permission: 'read',
+    rootOnly: true,
     description: 'Ask the user one question and wait. They pick an option or type an answer.',
     parameters: z.object({
       question: requiredText,
