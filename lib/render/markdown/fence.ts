@@ -18,7 +18,7 @@ export class Fence {
 
   static open(text: string, margin: Margin): Fence {
     const [, spaces = '', marker = '', info = ''] = FENCE_OPENING.exec(text) ?? [];
-    drawEdge(`\`\`\`${info.trimEnd()}`, margin);
+    drawEdge(marker + info.trimEnd(), margin);
     return new Fence(marker, spaces.length, highlighterFor(/^[\w+#-]*/.exec(info)?.[0] ?? ''));
   }
 
@@ -31,7 +31,7 @@ export class Fence {
   startLine(text: string, margin: Margin): boolean {
     const [, spaces = '', marker] = CLOSING.exec(text) ?? [];
     if (marker?.startsWith(this.marker) && spaces.length < this.indent + 4) {
-      drawEdge('```', margin);
+      drawEdge(this.marker, margin);
       return false;
     }
     this.line = text.slice(Math.min(this.indent, leadingSpaces(text)));
@@ -47,7 +47,7 @@ export class Fence {
     const { text, next } = this.highlight(this.line.trimEnd());
     this.highlight = next;
     this.line = undefined;
-    if (margin.containers.length > 1) margin.add(hardWrap(text, margin.room));
+    if (margin.inQuote) margin.add(hardWrap(text, margin.room));
     // Left for the terminal to wrap, a long command is copied as one line.
     else if (margin.previewRows === undefined) margin.addBare(text);
     else for (const row of hardWrap(text, margin.width)) margin.addBare(row);
@@ -55,7 +55,7 @@ export class Fence {
 }
 
 function drawEdge(text: string, margin: Margin): void {
-  if (margin.containers.length > 1 || margin.isEmpty) margin.add([style.dim(truncate(text, margin.room))]);
+  if (margin.inQuote || margin.owesMarker) margin.add([style.dim(truncate(text, margin.room))]);
   else margin.addBare(style.dim(truncate(text, margin.width)));
 }
 

@@ -24,11 +24,24 @@ test('identifiers, arithmetic, ranges and HTML stay as written', () => {
     '1~3, 5~7 &x',
     '<b>x</b><br>',
     'a[0][1]',
+    '2**8 and 2**16',
+    'a*b + c*d',
+    'src/**/*.ts and lib/**/*.js',
+    'src/*/a.ts and lib/*/b.ts',
+    'pkg/__init__.py and __main__',
+    'C:\\me\\.git\\_old',
     'C:\\Users',
   ]) {
     assert.equal(renderInline(text), text);
     assert.equal(renderInline(`${text} ~~x~~`), `${text} ${strike('x')}`);
   }
+});
+
+test('emphasis may touch a slash or end inside a word', () => {
+  assert.equal(
+    renderInline('**a**/**b** **API**s __c d__'),
+    `${bold('a')}/${bold('b')} ${bold('API')}s ${bold('c d')}`,
+  );
 });
 
 test('bold holds beside CJK particles and punctuation', () => {

@@ -13,7 +13,7 @@ const LETTER = String.raw`[A-Za-z\d\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff\uac00
 const SIMPLE_SPAN = new RegExp(
   [
     String.raw`(?<![\x60\\])\x60(?<code>[^\x60\n ](?:[^\x60\n]*[^\x60\n ])?)\x60(?!\x60)`,
-    String.raw`(?<![*\\])(?<stars>\*\*?)(?<inner>${LETTER}[^*\x60\n<[]*)(?:(?<=${LETTER})\k<stars>(?!\*)|(?<=[.:!?)])\k<stars>(?![^ \n]))`,
+    String.raw`(?<![*\\A-Za-z\d])(?<stars>\*\*?)(?<inner>${LETTER}[^*\x60\n<[]*)(?:(?<=${LETTER})\k<stars>(?!\*)|(?<=[.:!?)])\k<stars>(?![^ \n]))`,
     String.raw`(?<![!\\])\[(?<label>[^[\]\\\n<]+)\]\((?<address>[\w:/.#?=%+-]+)\)`,
   ].join('|'),
   'g',
@@ -26,6 +26,10 @@ const FILLER = '\x01';
 /** The lexer's time grows with the square of the delimiters, and no real sentence has this many. */
 const MOST_DELIMITERS = 300;
 const DELIMITERS = /[*_~[(<`]/g;
+/** Tested on a span with the character before it. */
+const NO_EMPHASIS = /^(?:[A-Za-z\d]\*+[A-Za-z\d(]|\/\*+[/.]|.__[a-z][a-z\d_]*__$)/s;
+const WINDOWS_PATH = /\b[A-Z]:(?:\\\S*)?$/;
+const LONGEST_PATH = 260;
 /** A link is repeated on every row that its text wraps to. */
 const LONGEST_ADDRESS = 2000;
 
@@ -66,8 +70,21 @@ function freeBoldInCjk(text: string): string {
 
 function renderTokens(tokens: Token[], inCell: boolean): string {
   let rendered = '';
-  for (const token of tokens) rendered += renderToken(token as MarkedToken, inCell);
+  let before = '';
+  for (const token of tokens as MarkedToken[]) {
+    rendered += renderAsWritten(token, before, inCell) ?? renderToken(token, inCell);
+    before = (before + token.raw).slice(-LONGEST_PATH);
+  }
   return rendered;
+}
+
+/** What CommonMark takes for markup in a product, a glob, a Python name or a Windows path keeps its characters. */
+function renderAsWritten(token: MarkedToken, before: string, inCell: boolean): string | undefined {
+  if (token.type === 'escape') return WINDOWS_PATH.test(before) ? token.raw : undefined;
+  if (token.type !== 'strong' && token.type !== 'em') return undefined;
+  if (!NO_EMPHASIS.test((before.at(-1) ?? ' ') + token.raw)) return undefined;
+  const mark = token.raw.slice(0, token.type === 'em' ? 1 : 2);
+  return mark + renderTokens(token.tokens, inCell) + mark;
 }
 
 function renderToken(token: MarkedToken, inCell: boolean): string {

@@ -61,7 +61,7 @@ export class Margin {
     if (rows.length === 0) return;
     this.#closeGap();
     let prefix = this.#prefix(this.containers.length);
-    const changes = this.#started < this.containers.length;
+    const changes = this.owesMarker;
     this.#started = this.containers.length;
     for (const [index, row] of rows.entries()) {
       if (index === 1 && changes) prefix = this.#prefix(this.containers.length);
@@ -75,15 +75,20 @@ export class Margin {
     this.rows.push(row);
   }
 
-  get isEmpty(): boolean {
-    return this.#started === 0;
+  /** A bullet, a number or the reply's own mark waits for a row to stand on. */
+  get owesMarker(): boolean {
+    return this.#started < this.containers.length;
+  }
+
+  get inQuote(): boolean {
+    return this.containers.some(({ kind }) => kind === 'quote');
   }
 
   /** Keeps the outermost `depth` containers. */
   closeTo(depth: number): void {
     if (depth === this.containers.length) return;
     // An empty item still shows its marker.
-    if (this.#started < this.containers.length) this.add(['']);
+    if (this.owesMarker) this.add(['']);
     this.containers.length = depth;
     this.#started = depth;
   }

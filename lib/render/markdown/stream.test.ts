@@ -91,22 +91,26 @@ test('quotes hold other blocks', () => {
   assert.deepEqual(draw(['> a', '>', '> - b', '> > c', '', 'd']), ['│ a', '│', '│ • b', '│ │ c', '', 'd']);
 });
 
-test('top-level code comes whole and bare, while code in a list is indented and cut', () => {
+test('code comes whole and bare, in a list too, while a quote keeps its bar', () => {
   const command = `echo ${'x'.repeat(195)}`;
   assert.deepEqual(
-    draw(['Run:', '```sh', `${command}  `, '', '```', '- a', '  ```', '  0123456789abcdefgh', '  ```'], 20, PREFIXES),
-    [...['◆ Run:', '```sh', command, '', '```', '  • a', '    ```', '    0123456789abcdef', '    gh', '    ```']],
+    draw(
+      ['Run:', '```sh', `${command}  `, '', '```', '- a', '  ```', `  ${command}`, '  ```', '> ```', '> b'],
+      20,
+      PREFIXES,
+    ),
+    [...['◆ Run:', '```sh', command, '', '```', '  • a', '```', command, '```', '  │ ```', '  │ b']],
   );
   assert.equal(draw(['```', 'y'.repeat(10_000)])[1], 'y'.repeat(10_000));
 });
 
 test('a longer fence holds a shorter one', () => {
   assert.deepEqual(draw(['````md', '```', '# a', '```', '````', '# b']), [
-    '```md',
+    '````md',
     '```',
     '# a',
     '```',
-    '```',
+    '````',
     '',
     'b',
   ]);
