@@ -61,8 +61,9 @@ test('history is shared, private, free of repeats and keys, and keeps the unsent
   const key = 'sk-dummy-0123456789';
   const { ui, sandbox, model } = await startUi(t, answer, { env: { OTHER_API_KEY: key } });
   const file = join(sandbox.home, 'tui-history.jsonl');
-  for (const prompt of ['first', 'second', 'second', `use ${key}`]) ui.press(prompt, KEYS.enter);
-  await ui.when(() => model.requests.length === 4);
+  const saved = model.settings().providers.local.api_key;
+  for (const prompt of [`use ${key}`, `or ${saved}`, 'first', 'second', 'second']) ui.press(prompt, KEYS.enter);
+  await ui.when(() => model.requests.length === 5);
   ui.press('unsent', KEYS.up, KEYS.up);
   await ui.sees('> first\n');
   ui.press(KEYS.down, KEYS.down);

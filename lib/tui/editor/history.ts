@@ -2,13 +2,12 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } fr
 import { dirname, join } from 'node:path';
 import { storableLine } from '../../protocol/mcp-actions.ts';
 import { cleanInput, type Draft } from './draft.ts';
+import { holdsKey } from './known-keys.ts';
 
 const FORMAT_VERSION = 1;
 const KEPT_ENTRIES = 500;
 /** Longer prompts can be recalled until the interface closes, but are not written down. */
 const LONGEST_SAVED = 200_000;
-/** Shorter values, such as `x` for a local server, are no secret and occur in any text. */
-const SHORTEST_KEY = 8;
 
 const record = (text: string): string => `${JSON.stringify({ v: FORMAT_VERSION, text })}\n`;
 
@@ -30,13 +29,6 @@ function readContent(path: string): string {
 }
 
 const entriesOf = (content: string): string[] => content.trim().split('\n').flatMap(parseRecord);
-
-function holdsKey(text: string): boolean {
-  return Object.entries(process.env).some(
-    ([name, value = '']) =>
-      name.endsWith('_API_KEY') && value.trim().length >= SHORTEST_KEY && text.includes(value.trim()),
-  );
-}
 
 /** Earlier prompts, shared through a file by every interface of one home. */
 export class History {
@@ -70,10 +62,11 @@ export class History {
 
   add(text: string): void {
     this.browsing = undefined;
-    if (!text.trim() || text === this.entries.at(-1) || holdsKey(text)) return;
+    if (!text.trim() || text === this.entries.at(-1)) return;
     if (this.entries.push(text) > KEPT_ENTRIES) this.entries.shift();
     try {
-      if (text.length <= LONGEST_SAVED && storableLine(text) === text) this.save(text);
+      const secret = storableLine(text) !== text || holdsKey(text, dirname(this.path));
+      if (text.length <= LONGEST_SAVED && !secret) this.save(text);
     } catch {
       // A home that cannot be written must not keep a prompt from being sent.
     }
