@@ -121,3 +121,40 @@ test('it fixes the failing test of a sample project', async (t) => {
   assert.equal(count(ui.text(), '✗'), 1);
   assert.ok(sandbox.read('slugify.js').includes(String.raw`replace(/\s+/g, '-')`));
 });
+
+test('a narrow session picker gives its room to the prompts', async (t) => {
+  const { ui, sandbox } = await startUi(t, [{ text: 'Fixed.' }], { columns: 40 });
+  await sandbox.turn('fix the flaky test');
+  ui.press('/sessions', KEYS.enter);
+  await ui.sees(/❯ .* · fix the flaky test/);
+});
+
+test('/cost adds up the requests, and /compact leaves its rule', async (t) => {
+  const { ui } = await startUi(t, [
+    { text: `${'word '.repeat(20_000)}` },
+    { text: 'Finished.' },
+    { text: 'A summary.' },
+  ]);
+  ui.press('go', KEYS.enter, 'again', KEYS.enter);
+  await ui.finishes('Finished.');
+  ui.press('/cost', KEYS.enter);
+  await ui.finishes(/Requests: 2\n.*Input: [\d,]+ tokens/);
+  ui.press('/compact', KEYS.enter);
+  await ui.finishes(/─ compacted \(\d\d\.\dk → \d\.\dk tokens\) ─[\s\S]*ctx \d\.\dk used/);
+});
+
+test('a prompt sent while another session opens stays in sight, and a failed switch leaves the link good', async (t) => {
+  const { ui, sandbox } = await startUi(t, [{ text: 'Awake.' }]);
+  const { pid } = await sandbox.json(['daemon', 'status']);
+  process.kill(pid, 'SIGSTOP');
+  try {
+    ui.press('/new', KEYS.enter, 'hello', KEYS.enter);
+    await ui.sees(/1\. hello\n[\s\S]*○ connecting…/);
+  } finally {
+    process.kill(pid, 'SIGCONT');
+  }
+  await ui.finishes(/new session[\s\S]*Awake\./);
+  ui.press('/resume s-unknown', KEYS.enter);
+  await ui.sees('✗');
+  await ui.stopsSeeing('connecting…');
+});

@@ -4,11 +4,13 @@ import type { App } from '../app.ts';
 import type { Item } from '../dialogs/list.ts';
 import { menu } from '../dialogs/menu.ts';
 import { noteBlock } from '../transcript/blocks.ts';
-import { dateTime, oneLine } from '../views/format.ts';
+import { ago, dateTime, oneLine } from '../views/format.ts';
 import type { UiCommand } from './command.ts';
 
 const LISTED_SESSIONS = 200;
 const SHOWN_ID_LENGTH = 6;
+/** In a narrower window the id and the date would leave the prompt no room. */
+const FULL_ROWS_FROM = 60;
 
 function whenIdle<Result>(app: App, task: () => Promise<Result>): Promise<Result> {
   return app.conversation.inOrder(() => {
@@ -20,20 +22,30 @@ function whenIdle<Result>(app: App, task: () => Promise<Result>): Promise<Result
   });
 }
 
-const switchTo = (app: App, sessionId?: string): Promise<void> =>
-  whenIdle(app, () => app.conversation.switchTo(sessionId));
+/** A long session takes a while to open. The status row says so, and prompts sent meanwhile are listed. */
+async function switchTo(app: App, sessionId?: string): Promise<void> {
+  const { session } = app.state;
+  const wasConnected = session.link === 'connected';
+  if (wasConnected) session.link = 'connecting';
+  try {
+    await whenIdle(app, () => app.conversation.switchTo(sessionId));
+  } finally {
+    if (wasConnected && session.link === 'connecting') session.link = 'connected';
+  }
+}
 
 export function resumeOffered(app: App): Promise<void> {
   app.state.draft.take();
   return switchTo(app, app.conversation.offered);
 }
 
-function sessionItem({ sessionId, updatedAt, lastPrompt }: SessionSummary): Item<string> {
+function sessionItem({ sessionId, updatedAt, lastPrompt }: SessionSummary, width: number): Item<string> {
   const prompt = lastPrompt === null ? '(no prompt)' : oneLine(lastPrompt);
-  return {
-    label: `${oneLine(sessionId).slice(0, SHOWN_ID_LENGTH)}… · ${dateTime(updatedAt)} · ${prompt}`,
-    value: sessionId,
-  };
+  const lead =
+    width < FULL_ROWS_FROM
+      ? ago(updatedAt)
+      : `${oneLine(sessionId).slice(0, SHOWN_ID_LENGTH)}… · ${dateTime(updatedAt)}`;
+  return { label: `${lead} · ${prompt}`, value: sessionId };
 }
 
 async function pickSession(app: App): Promise<void> {
@@ -41,7 +53,9 @@ async function pickSession(app: App): Promise<void> {
   const listed = await whenIdle(app, () =>
     app.daemon.call('session.list', { workdir: session.workdir, includeClosed: true, limit: LISTED_SESSIONS }),
   );
-  const items = listed.filter(({ sessionId }) => sessionId !== session.sessionId).map(sessionItem);
+  const items = listed
+    .filter(({ sessionId }) => sessionId !== session.sessionId)
+    .map((summary) => sessionItem(summary, app.display.terminal.size.width));
   if (items.length === 0) return transcript.add(noteBlock('This directory has no other saved session'));
   const picker = menu({ items: [...items, { label: 'Cancel', value: '' }], verb: 'resume', searchable: true });
   app.pick(picker, (sessionId) => switchTo(app, sessionId));
