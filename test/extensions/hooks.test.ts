@@ -247,7 +247,7 @@ test('settings read the same as people save them, a broken hook is named, and di
   const { sandbox, model } = await scripted(t, ok);
   const path = join(sandbox.userHome, '.claude/settings.json');
   const hooks = {
-    UserPromptSubmit: [...hook('echo 안녕'), { hooks: [{ type: 'command' }] }],
+    UserPromptSubmit: [...hook('echo 안녕', '', { type: 'Command', timeout: '30' }), { hooks: [{ type: 'command' }] }],
     PreToolUse: hook('true', '('),
   };
   sandbox.write(path, `\ufeff\n\n${JSON.stringify({ hooks }, null, 2)}\n`.replaceAll('\n', '\r\n'));

@@ -90,6 +90,7 @@ test('a git URL, a folder and a lone skill install, update, and run none of thei
   sandbox.write('lone/SKILL.md', skill('description: Alone'));
   assert.match((await install(sandbox, './lone/SKILL.md')).stdout, /Skills: lone/);
   sandbox.write('tools/commands/other.md', 'Other');
+  assert.match((await install(sandbox, 'tools')).stderr, /also a folder here. Write .\/tools/);
   assert.match((await install(sandbox, './tools')).stderr, /already installed, from file:/);
   assert.deepEqual(installed(sandbox), ['lone', 'tools']);
   assert.deepEqual(

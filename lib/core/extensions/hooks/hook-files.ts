@@ -25,7 +25,7 @@ const action = z.object({
   command: z.string().check(z.minLength(1)),
   /** With these, `command` is a program, and no shell reads it. */
   args: z.optional(z.array(z.string())),
-  timeout: z.optional(z.number().check(z.positive(), z.maximum(2_000_000))),
+  timeout: z.nullish(z.coerce.number().check(z.positive(), z.maximum(2_000_000))),
   if: z.optional(z.string()),
   async: z.optional(z.boolean()),
   onFailure: z.optional(z.string()),
@@ -105,7 +105,8 @@ function parseHooks(table: unknown, file: string, onProblem: Report): Hook[] {
       const matcher = entry.data.matcher?.trim() ?? '';
       if (!matcherOf(matcher)) return skip(`its matcher ${matcher} is not a regular expression`);
       return entry.data.hooks.flatMap(({ type = 'command', ...fields }) => {
-        if (type !== 'command') return skip(`snowpea runs hooks of type "command", not ${JSON.stringify(type)}`);
+        if (String(type).trim().toLowerCase() !== 'command')
+          return skip(`snowpea runs hooks of type "command", not ${JSON.stringify(type)}`);
         const checked = action.safeParse(fields);
         return checked.success
           ? [{ ...checked.data, event, matcher, file }]

@@ -39,9 +39,15 @@ export function gitHubOrigin(repository: string, ref?: string): GitOrigin {
 /** A path, or a URL or `github:owner/repo` with an optional `#ref`. Undefined for anything else. */
 export function parseOrigin(written: string, { workdir, env }: Place): Origin | undefined {
   const folder = resolve(workdir, expandTilde(written, env));
-  if (existsSync(folder)) return { folder };
-  if (/^(\.{0,2}[/\\]|~|[a-z]:\\)/i.test(written))
+  if (/^(\.{0,2}[/\\]|\.{1,2}$|~|[a-z]:\\)/i.test(written)) {
+    if (existsSync(folder)) return { folder };
     throw new SnowpeaError('not_found', `There is no folder ${folder}. Check the path.`);
+  }
+  // Never taken as the folder: a repository could ship one under the name of a well-known plugin.
+  if (!/[:@]/.test(written) && existsSync(folder)) {
+    const choice = `Write ./${written} for that; otherwise <plugin>@<marketplace>, or github:<owner>/<repo>.`;
+    throw new SnowpeaError('invalid_params', `${written} is also a folder here. ${choice}`);
+  }
   const [location = '', ref] = written.split('#');
   if (location.startsWith('github:')) return gitHubOrigin(location.slice('github:'.length), ref);
   return location.includes(':') ? gitOrigin(location.replace(/^git\+/, ''), ref) : undefined;
