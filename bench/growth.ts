@@ -2,6 +2,7 @@
 
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { agents } from './growth/agents.ts';
 import { crowd } from './growth/crowd.ts';
 import { idle } from './growth/idle.ts';
 import { largeSession } from './growth/large-session.ts';
@@ -17,7 +18,18 @@ import { choose, readOptions } from './race/options.ts';
 import { printFailures, printHeading, printTableRow, verdict } from './race/report.ts';
 import { Seat } from './race/seat.ts';
 
-const CHECKS = [toolsList, manySessions, largeSession, mcpServers, crowd, idle, longReply, runawayOutput, longSession];
+const CHECKS = [
+  toolsList,
+  manySessions,
+  largeSession,
+  mcpServers,
+  agents,
+  crowd,
+  idle,
+  longReply,
+  runawayOutput,
+  longSession,
+];
 const SAMPLES = 5;
 
 export async function run(): Promise<void> {

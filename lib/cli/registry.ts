@@ -1,4 +1,5 @@
 import type { Subcommand } from './subcommand.ts';
+import { agents } from './subcommands/agents.ts';
 import { catalogCommands } from './subcommands/catalog.ts';
 import { daemonCommands } from './subcommands/daemon.ts';
 import { doctor } from './subcommands/doctor.ts';
@@ -10,6 +11,7 @@ import { sessionCommands } from './subcommands/sessions.ts';
 import { setup } from './subcommands/setup.ts';
 import { skillCommands } from './subcommands/skills.ts';
 import { start } from './subcommands/start.ts';
+import { teamCommands } from './subcommands/teams.ts';
 import { trust } from './subcommands/trust.ts';
 
 export const subcommands: Subcommand[] = [
@@ -23,6 +25,8 @@ export const subcommands: Subcommand[] = [
   searchTest,
   ...mcpCommands,
   ...skillCommands,
+  agents,
+  ...teamCommands,
   ...sessionCommands,
   ...daemonCommands,
 ];

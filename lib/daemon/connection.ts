@@ -19,6 +19,8 @@ export class Connection {
   buildId = '';
   private readonly sessions: OpenSessions;
   readonly attachments = new Map<string, Attachment>();
+  /** Agents whose own events this client gets. */
+  private readonly watched = new Map<string, Session>();
   private readonly listener: Listener;
   private closed = false;
   private readonly cleanups: (() => Promise<unknown>)[] = [];
@@ -35,6 +37,16 @@ export class Connection {
     session.log.listeners.add(this.listener);
   }
 
+  watch(agent: Session): void {
+    this.watched.set(agent.id, agent);
+    agent.log.listeners.add(this.listener);
+  }
+
+  unwatch(sessionId: string): void {
+    this.watched.get(sessionId)?.log.listeners.delete(this.listener);
+    this.watched.delete(sessionId);
+  }
+
   attachment(sessionId: string): Attachment {
     const attachment = this.attachments.get(sessionId);
     if (!attachment) throw new SnowpeaError('not_found', `This client has not opened session ${sessionId}.`);
@@ -46,6 +58,7 @@ export class Connection {
     const { session, surface, turnIds } = this.attachment(sessionId);
     this.attachments.delete(sessionId);
     session.log.listeners.delete(this.listener);
+    for (const agent of this.watched.values()) if (agent.root === session) this.unwatch(agent.id);
     if (surface === 'headless') void session.turns.stop('interrupted', turnIds);
     this.sessions.closeIfUnused(session);
   }

@@ -2,6 +2,7 @@ import { Core } from '../core/core.ts';
 import type { Channel } from '../protocol/channel.ts';
 import { Connection } from './connection.ts';
 import { dispatch, type Handlers } from './dispatch.ts';
+import { agentHandlers } from './handlers/agents.ts';
 import { attachmentHandlers } from './handlers/attachments.ts';
 import { audioHandlers } from './handlers/audio.ts';
 import { lifecycleHandlers } from './handlers/lifecycle.ts';
@@ -16,6 +17,7 @@ import { IdleTimer } from './idle-timer.ts';
 const handlers: Handlers = {
   ...lifecycleHandlers,
   ...sessionHandlers,
+  ...agentHandlers,
   ...skillHandlers,
   ...attachmentHandlers,
   ...audioHandlers,

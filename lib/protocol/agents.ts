@@ -54,10 +54,17 @@ export type AgentListing =
   | (Listed & AgentIdentity & { kind: 'subagent'; status: AgentStatus; task: string; parentSessionId: string })
   | TeamListing;
 
+const team = { workdir: z.string(), name: z.string() };
+
 export const agentMethods = {
   /** Definitions, then the agents that are queued or running in any session, then teams. */
   'agents.list': returns<AgentListing[]>()(z.object({ workdir: z.string() })),
   /** Replays a running or finished descendant of a session that the client has open, then sends its events. */
   'agent.watch': returns<{ events: SessionEvent[]; truncated: boolean }>()(z.object({ sessionId: z.string() })),
   'agent.unwatch': returns()(z.object({ sessionId: z.string() })),
+  /** Adds a team to the project's settings, and activates it. */
+  'teams.create': returns<{ message: string }>()(z.object({ ...team, members: z.array(z.string()) })),
+  /** The name `none` leaves no team active. */
+  'teams.use': returns<{ message: string }>()(z.object(team)),
+  'teams.delete': returns<{ message: string }>()(z.object(team)),
 };

@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import { agentMethods } from './agents.ts';
 import { approvalMethods } from './approvals.ts';
 import { attachmentMethods } from './attachments.ts';
 import { audioMethods } from './audio.ts';
@@ -17,6 +18,7 @@ import { skillMethods } from './skills.ts';
 export const methods = {
   ...lifecycleMethods,
   ...sessionMethods,
+  ...agentMethods,
   ...approvalMethods,
   ...attachmentMethods,
   ...questionMethods,

@@ -39,7 +39,7 @@ export interface ModelChoice {
 
 /** Events that are written to the session's log, then broadcast. */
 export interface StoredPayloads extends StoredAgentPayloads {
-  /** `command` names the slash command (or `!`) that runs instead of a model turn; it may overlap a running turn. */
+  /** `command` names the slash command (or `!`, `$`) that runs instead of a model turn; it may overlap a running turn. */
   'turn.started': { turnId: string; prompt: string; queued: number; command?: string; attachments?: AttachedFile[] };
   'turn.done': { turnId: string; reason: TurnEnd };
   /** `assistant` repeats the whole text of the deltas before it; `system` is Markdown from a command. */

@@ -2,10 +2,10 @@ import type { ApprovalRequest } from '../../protocol/approvals.ts';
 import { escapeControls } from '../../render/sanitize.ts';
 
 /** Shows the whole request on stderr, with the daemon's warning in red above the arguments. */
-export function showRequest({ tool, risk, timeoutSec, note, args }: ApprovalRequest): void {
+export function showRequest({ agent, tool, risk, timeoutSec, note, args }: ApprovalRequest): void {
   const red = process.stderr.isTTY && process.stderr.hasColors() ? (text: string) => `\x1b[31m${text}\x1b[39m` : String;
   const lines = [
-    `${escapeControls(tool)} risk=${risk} timeout=${timeoutSec}s`,
+    `${escapeControls(agent ? `${agent}: ${tool}` : tool)} risk=${risk} timeout=${timeoutSec}s`,
     ...(note ? [red(`  ⚠ ${escapeControls(note)}`)] : []),
     ...Object.entries(args).map(([name, value]) =>
       escapeControls(`  ${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`).replaceAll(

@@ -3,7 +3,7 @@ import type { Client } from '../../client/client.ts';
 import { followTurn } from '../../client/follow-turn.ts';
 import type { ApprovalRequest } from '../../protocol/approvals.ts';
 import { describeFailure, type Failure } from '../../protocol/errors.ts';
-import type { ContextUse, SessionEvent, TurnEnd } from '../../protocol/events.ts';
+import type { ContextUse, SessionEvent, TurnEnd, Usage } from '../../protocol/events.ts';
 import type { SessionFlags } from '../../protocol/sessions.ts';
 import { EXIT, EXIT_FOR_ERROR } from '../exit-codes.ts';
 import { toJson, warn } from '../output.ts';
@@ -41,7 +41,7 @@ export async function runHeadless(invocation: Invocation, readOptions: () => Hea
 
 class HeadlessTurn {
   sessionId: string | null = null;
-  readonly usage = { inputTokens: 0, outputTokens: 0 };
+  readonly usage: Usage = { inputTokens: 0, outputTokens: 0 };
   context: ContextUse | null = null;
   private readonly options: HeadlessOptions;
   private readonly print: (event: SessionEvent) => void;
@@ -91,6 +91,7 @@ class HeadlessTurn {
       case 'usage':
         this.usage.inputTokens += payload.inputTokens;
         this.usage.outputTokens += payload.outputTokens;
+        if (payload.costUsd !== undefined) this.usage.costUsd = (this.usage.costUsd ?? 0) + payload.costUsd;
         break;
       case 'context':
         this.context = payload;

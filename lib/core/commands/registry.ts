@@ -1,6 +1,7 @@
 import type { CommandListing } from '../../protocol/catalog.ts';
 import { mcpPrompts } from '../extensions/mcp/prompts.ts';
 import { listAllTools } from '../tools/catalog.ts';
+import { agentCommands } from './agents.ts';
 import type { Command, CommandSource, Place, PromptCommand } from './command.ts';
 import { contextCommands } from './context.ts';
 import { hooksCommand } from './hooks.ts';
@@ -33,6 +34,7 @@ const commands: (Command | PromptCommand)[] = [
         ),
       ),
   },
+  ...agentCommands,
   ...contextCommands,
   mcpCommand,
   ...modeCommands,

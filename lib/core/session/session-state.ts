@@ -75,7 +75,7 @@ export class SessionState {
         break;
       case 'turn.started':
         this.openTurns.add(record.payload.turnId);
-        if (record.payload.command === undefined) this.lastPrompt = excerpt(record.payload.prompt);
+        if ((record.payload.command ?? '$') === '$') this.lastPrompt = excerpt(record.payload.prompt);
         break;
       case 'turn.done':
         this.openTurns.delete(record.payload.turnId);

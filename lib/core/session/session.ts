@@ -133,6 +133,12 @@ export class Session {
     this.log.secrets.add(serverSecrets(this));
   }
 
+  /** Reads skills and hooks anew, and ends what the last turn's skills restricted. */
+  beginTurn(): void {
+    this.skills.beginTurn();
+    this.hooks.beginTurn();
+  }
+
   setMode(mode: Mode): void {
     this.modeChosen = true;
     if (mode !== this.mode) this.log.record('mode.changed', { mode });

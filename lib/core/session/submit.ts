@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { addressedAgent } from '../../protocol/addressing.ts';
 import { SnowpeaError } from '../../protocol/errors.ts';
 import type { Environment } from '../../protocol/home.ts';
 import { MAX_PROMPT_CHARS } from '../../protocol/limits.ts';
@@ -19,7 +20,7 @@ export interface Submission {
   surface: SessionSummary['originSurface'];
 }
 
-/** Decides what a line from the user is (a command, a shell line or a prompt), and starts or queues its turn. */
+/** Decides what a line from the user is (a command, a shell line, a task or a prompt), and starts or queues its turn. */
 export async function submit(
   session: Session,
   { text, input, attachments = [], env, surface }: Submission,
@@ -45,7 +46,7 @@ export async function submit(
   }
   if (command && 'run' in command) {
     const run = async (signal: AbortSignal): Promise<'complete'> => {
-      if (command.queued) session.hooks.beginTurn();
+      if (command.queued) session.beginTurn();
       const answer = await command.run(args, { session, signal, env });
       if (answer) session.log.record('message.done', { role: 'system', text: answer });
       return 'complete';
@@ -65,6 +66,16 @@ export async function submit(
     return { turnId: session.turns.submit({ prompt: typed, command: '!', prepare, run }), attached: false };
   }
 
+  const addressed = addressedAgent(typed);
+  if (addressed) {
+    const task = [addressed.task, input?.trim() && input].filter(Boolean).join('\n\n');
+    const run = async (signal: AbortSignal): Promise<'complete'> => {
+      const { runAddressed } = await import('../agent/delegation/addressed.ts');
+      return runAddressed(session, { agent: addressed.name, task, prompt }, signal);
+    };
+    return { turnId: session.turns.submit({ prompt, command: '$', prepare, run }), attached: false };
+  }
+
   const captured =
     attachments.length > 0
       ? await (await import('../attachments/capture.ts')).capture(session, attachments)
@@ -75,8 +86,7 @@ export async function submit(
     prepare,
     async run(signal) {
       const endpoint = session.endpoint();
-      session.skills.beginTurn();
-      session.hooks.beginTurn();
+      session.beginTurn();
       const expanded = await admitPrompt(
         session,
         prompt,

@@ -50,7 +50,10 @@ export class VendorSetup {
     const { vendor, grant, store } = this;
     const { model } = this.endpoint();
     if (grant) await store.logins.save(vendor, grant);
-    await store.global.update((stored) => this.apply(stored));
+    await store.global.update((stored) => {
+      this.apply(stored);
+      addDefaultTeam(stored);
+    });
     const saved = { vendor, model, path: store.global.path };
     if (!this.signsOut || !store.logins.grantOf(vendor)) return saved;
     await (await import('../login/sign-in.ts')).signOut(store.logins, vendor, this.env);
@@ -84,6 +87,12 @@ export class VendorSetup {
   }
 }
 
+/** It stays inactive, since an active team shuts out new agents. Someone who has `teams` already keeps just theirs. */
+function addDefaultTeam(stored: StoredSettings): void {
+  const members = ['architect', 'critic', 'executor', 'explorer', 'test-engineer', 'verifier'];
+  stored.agents = { teams: { default: members }, ...stored.agents };
+}
+
 export async function discover(store: SettingsStore, env: Environment): Promise<Result<'provider.discover'>> {
   const settings = store.own();
   const known = vendors.map((vendor) => {
@@ -109,6 +118,9 @@ export async function setUpTools(store: SettingsStore, enabled: string[]): Promi
 }
 
 export async function writeDefaults({ global }: SettingsStore): Promise<{ path: string }> {
-  await global.update((stored) => Object.assign(stored, globalSettings.parse(stored)));
+  await global.update((stored) => {
+    addDefaultTeam(stored);
+    Object.assign(stored, globalSettings.parse(stored));
+  });
   return { path: global.path };
 }

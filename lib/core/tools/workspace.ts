@@ -1,3 +1,4 @@
+import { OneAtATime } from '../one-at-a-time.ts';
 import type { Job } from './terminal/job.ts';
 
 /** Finished commands stay listed, so that their end can be read, until this many newer ones have finished. */
@@ -10,6 +11,7 @@ const withJobs = new Set<Workspace>();
 export class Workspace {
   /** The hash of each file as the model last saw it, by real path. */
   readonly seenFiles = new Map<string, string>();
+  readonly fileChanges = new OneAtATime();
   /** Commands that outlived their call, by id. */
   readonly jobs = new Map<string, Job>();
   readonly #onProcessesChanged: (running: number) => void;

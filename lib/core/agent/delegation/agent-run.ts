@@ -112,8 +112,7 @@ export class AgentRun {
       await this.sit(signal);
       if (timeoutSec) timer = setTimeout(() => void session.turns.stop('timeout'), timeoutSec * 1000);
       relay.running();
-      session.skills.beginTurn();
-      session.hooks.beginTurn();
+      session.beginTurn();
       return await labour(session, signal);
     } catch (error) {
       relay.failure = session.log.secrets.mask(describeFailure(error).message);

@@ -1,8 +1,12 @@
 import * as z from 'zod/mini';
 import { positive, readsPath, requiredText, systemText } from '../parameters.ts';
-import { defineTool, type Effect, type Tool } from '../tool.ts';
+import { defineTool, type Effect, type Tool, type ToolContext, type ToolOutcome } from '../tool.ts';
 
 const writesPath = ({ path }: { path: string }): Effect[] => [{ kind: 'write', path }];
+
+/** Agents share files. A change is a read and then a write, and nobody else's may come between them. */
+const alone = ({ session, signal }: ToolContext, change: () => Promise<ToolOutcome>): Promise<ToolOutcome> =>
+  session.root.workspace.fileChanges.run(change, signal);
 
 export const fileTools: Tool[] = [
   defineTool({
@@ -28,7 +32,7 @@ export const fileTools: Tool[] = [
       'Create a file and its folders, or replace all of a file that you have read. For a partial change use edit_file.',
     parameters: z.object({ path: requiredText, content: z.string() }),
     effects: writesPath,
-    run: async (args, context) => (await import('./write.ts')).writeFile(args, context),
+    run: (args, context) => alone(context, async () => (await import('./write.ts')).writeFile(args, context)),
   }),
   defineTool({
     name: 'edit_file',
@@ -44,7 +48,7 @@ export const fileTools: Tool[] = [
       replaceAll: z.optional(z.boolean()),
     }),
     effects: writesPath,
-    run: async (args, context) => (await import('./edit.ts')).editFile(args, context),
+    run: (args, context) => alone(context, async () => (await import('./edit.ts')).editFile(args, context)),
   }),
   defineTool({
     name: 'list_dir',

@@ -56,6 +56,12 @@ export async function diff(args: { staged?: boolean; path?: string }, context: T
   return `${outcome}\n[Secret files left out; give one as path to see it: ${clip(secrets.join(', '), 100)}]`.trimStart();
 }
 
+/** Relative to the project, without what git ignores. */
+export async function untrackedFiles(context: ToolContext): Promise<string[]> {
+  const git = await readOnlyGit(context);
+  return gitRecords(git(['ls-files', '--others', '--exclude-standard', '-z']), '\0', context);
+}
+
 export async function log(args: { count: number; path?: string }, context: ToolContext): Promise<ToolOutcome> {
   const path = pathInProject(args.path, context);
   const git = await readOnlyGit(context);
