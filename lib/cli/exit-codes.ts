@@ -21,6 +21,7 @@ export const EXIT_FOR_ERROR: Record<ErrorCode, number> = {
   context_overflow: EXIT.failed,
   agent_failed: EXIT.failed,
   turn_limit: EXIT.failed,
+  workflow_failed: EXIT.failed,
   internal: EXIT.failed,
   daemon_unreachable: EXIT.unreachable,
 };

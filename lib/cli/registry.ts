@@ -11,6 +11,7 @@ import { sessionCommands } from './subcommands/sessions.ts';
 import { setup } from './subcommands/setup.ts';
 import { skillCommands } from './subcommands/skills.ts';
 import { start } from './subcommands/start.ts';
+import { teamStatus } from './subcommands/team-status.ts';
 import { teamCommands } from './subcommands/teams.ts';
 import { trust } from './subcommands/trust.ts';
 
@@ -27,6 +28,7 @@ export const subcommands: Subcommand[] = [
   ...skillCommands,
   agents,
   ...teamCommands,
+  teamStatus,
   ...sessionCommands,
   ...daemonCommands,
 ];

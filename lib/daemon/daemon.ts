@@ -12,6 +12,7 @@ import { providerHandlers } from './handlers/providers.ts';
 import { searchHandlers } from './handlers/search.ts';
 import { sessionHandlers } from './handlers/sessions.ts';
 import { skillHandlers } from './handlers/skills.ts';
+import { teamRunHandlers } from './handlers/team-runs.ts';
 import { IdleTimer } from './idle-timer.ts';
 
 const handlers: Handlers = {
@@ -19,6 +20,7 @@ const handlers: Handlers = {
   ...sessionHandlers,
   ...agentHandlers,
   ...skillHandlers,
+  ...teamRunHandlers,
   ...attachmentHandlers,
   ...audioHandlers,
   ...projectHandlers,

@@ -13,6 +13,7 @@ import { questionMethods } from './questions.ts';
 import { searchMethods } from './search.ts';
 import { sessionMethods } from './sessions.ts';
 import { skillMethods } from './skills.ts';
+import { teamRunMethods } from './team-runs.ts';
 
 /** Every method. Clients import only the types, which keeps the schema library out of their start-up. */
 export const methods = {
@@ -23,6 +24,7 @@ export const methods = {
   ...attachmentMethods,
   ...questionMethods,
   ...skillMethods,
+  ...teamRunMethods,
   ...audioMethods,
   ...catalogMethods,
   ...projectMethods,

@@ -23,6 +23,8 @@ export type ErrorCode =
   /** A limit on rounds, repeats or reply length ended the turn. */
   | 'turn_limit'
   | 'agent_failed'
+  /** A workflow ran, and did not reach its goal. */
+  | 'workflow_failed'
   | 'daemon_unreachable'
   | 'internal';
 

@@ -32,6 +32,8 @@ const TYPE_NAMES: Record<string, string> = {
   record: 'an object',
 };
 
+const unit = (origin: string): string => (origin === 'array' || origin === 'string' ? ' in length' : '');
+
 function requirement(issue: z.core.$ZodIssue | undefined): string {
   switch (issue?.code) {
     case 'invalid_type':
@@ -39,9 +41,9 @@ function requirement(issue: z.core.$ZodIssue | undefined): string {
     case 'invalid_value':
       return `must be one of ${issue.values.join(', ')}`;
     case 'too_small':
-      return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+      return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}${unit(issue.origin)}`;
     case 'too_big':
-      return `must be at most ${issue.maximum}`;
+      return `must be at most ${issue.maximum}${unit(issue.origin)}`;
     case 'custom':
       return issue.message;
     default:

@@ -5,7 +5,9 @@ import type { Session } from '../session/session.ts';
 import { isSecretFile } from '../tools/secret-files.ts';
 
 const FILE_NAMES = ['agents.md', 'claude.md'];
-const MAX_INSTRUCTION_BYTES = 64 * 1024;
+export const MAX_INSTRUCTION_BYTES = 64 * 1024;
+/** With this line, an AGENTS.md adds to the CLAUDE.md beside it instead of replacing it. */
+export const INCLUDES_CLAUDE_FILE = /^@claude\.md$/im;
 
 /** From the home, then from the repository's root down to the project directory. */
 export async function startingInstructions(session: Session): Promise<string[]> {
@@ -41,6 +43,7 @@ function foldersDownTo(path: string): string[] {
 /** A repository's link may not lead out of `root` or to a secret: the text goes to the vendor unasked. */
 async function readInstructions({ backend, log }: Session, folder: string, root?: string): Promise<string | undefined> {
   const names = (await backend.list(folder).catch(() => [])).map(({ name }) => name).sort();
+  const found: string[] = [];
   for (const name of FILE_NAMES.flatMap((wanted) => names.filter((name) => name.toLowerCase() === wanted))) {
     const path = join(folder, name);
     try {
@@ -59,10 +62,12 @@ async function readInstructions({ backend, log }: Session, folder: string, root?
         .replaceAll('\r\n', '\n')
         .trim();
       if (text.includes('\0')) throw new Error('it is not UTF-8 text; save it as UTF-8');
-      if (text) return `<instructions path="${path}">\n${text}\n</instructions>`;
+      if (!text) continue;
+      found.push(`<instructions path="${path}">\n${text}\n</instructions>`);
+      if (!INCLUDES_CLAUDE_FILE.test(text)) break;
     } catch (error) {
       log.broadcast('notice', { message: `${path} was not loaded: ${(error as Error).message}.` });
     }
   }
-  return undefined;
+  return found.join('\n\n') || undefined;
 }

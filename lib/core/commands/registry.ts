@@ -12,6 +12,7 @@ import { modeCommands } from './modes.ts';
 import { permissionCommands } from './permissions.ts';
 import { sessionCommands } from './sessions.ts';
 import { learnCommand, skillCommands } from './skills.ts';
+import { workflowCommands } from './workflows.ts';
 
 const commands: (Command | PromptCommand)[] = [
   {
@@ -41,6 +42,7 @@ const commands: (Command | PromptCommand)[] = [
   ...modelCommands,
   ...permissionCommands,
   ...sessionCommands,
+  ...workflowCommands,
   learnCommand,
   hooksCommand,
 ];

@@ -124,6 +124,8 @@ export const globalSettings = fields({
     max_output_chars: count(20000),
     enabled_categories: z._default(z.array(z.string().check(z.trim(), z.toLowerCase())), []),
   }),
+  ralph: block({ max_iterations: count(10) }),
+  team: block({ max_conflict_retries: z._default(z.int().check(z.nonnegative()), 2) }),
   tui: block({ layout: z._default(z.enum(['inline', 'fullscreen']), 'inline') }),
 });
 export type Settings = z.infer<typeof globalSettings>;

@@ -54,7 +54,9 @@ export function parseArguments(tool: Tool, args: Record<string, unknown>): unkno
   if (result.success) return result.data;
   const problems = result.error.issues.map((issue) => {
     const name = String(issue.path[0]);
-    if (issue.path.length > 2) return describeProblem([issue]).message;
+    const tooLong = issue.code === 'too_big' && issue.origin !== 'number';
+    if (issue.path.length > 2 || tooLong || (issue.code === 'too_small' && issue.origin === 'array'))
+      return describeProblem([issue]).message;
     if (issue.code === 'custom') return `"${name}" ${issue.message}`;
     const wanted = describe(properties[name] ?? {});
     return name in given
