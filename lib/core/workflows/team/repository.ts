@@ -1,6 +1,7 @@
 // The user's repository. Merges are made in a worktree of their own; the user's checkout only ever fast-forwards.
 import { join } from 'node:path';
 import { SnowpeaError } from '../../../protocol/errors.ts';
+import { OneAtATime } from '../../one-at-a-time.ts';
 import { abridge } from '../../session/steps.ts';
 import { clip } from '../../tools/bounds.ts';
 import { unlinkedPath, writeProjectFile } from '../project-files.ts';
@@ -63,7 +64,7 @@ export class Repository {
   readonly git: Git;
   private readonly run: Run;
   private readonly mergeFolder: string;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new OneAtATime();
 
   constructor(run: Run, layout: Layout) {
     this.run = run;
@@ -83,9 +84,8 @@ export class Repository {
 
   /** Merges, and changes to the list of worktrees, happen one at a time in the order asked. */
   inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => {});
-    return done;
+    // Cleaning up queues here too, so an interrupt must not drop what waits.
+    return this.queue.run(work, new AbortController().signal);
   }
 
   async prepare(): Promise<void> {
