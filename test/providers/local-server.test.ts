@@ -8,14 +8,15 @@ import { answered, endpointAt, hello, image, send, serve, sse } from './support.
 
 const noSettings = globalSettings.parse({});
 
-/** Answers each path with its JSON, or its text; any other with 404. */
-async function localServer(t: TestContext, routes: Record<string, object | string>, saved = {}) {
+/** Answers each path with its JSON, text or status; any other with 404. */
+async function localServer(t: TestContext, routes: Record<string, object | string | number>, saved = {}) {
   const seen: { path: string; body: any }[] = [];
   const { url } = await serve(t, async (request, response) => {
     const path = request.url!.split('?')[0]!;
     seen.push({ path, body: request.method === 'POST' ? await json(request) : undefined });
-    const answer = routes[path];
-    response.writeHead(answer ? 200 : 404).end(typeof answer === 'object' ? JSON.stringify(answer) : answer);
+    const answer = routes[path] ?? 404;
+    if (typeof answer === 'number') response.writeHead(answer).end();
+    else response.end(typeof answer === 'object' ? JSON.stringify(answer) : answer);
   });
   const endpoint = endpointAt('local', 'm', { base_url: url, ...saved });
   // A busy machine may answer after `contextWindow` has stopped waiting.
@@ -122,4 +123,45 @@ test('a local model that can see gets the image, in one message with the prompts
     seen.at(-1)!.body.messages[1].content.map((part: any) => part.type),
     ['text', 'text', 'image_url'],
   );
+});
+
+const done = '{"done":true}\n';
+
+test('an Ollama too old to turn truncation off is sent nothing, until it is updated', async (t) => {
+  const model_info = { 'tokenizer.ggml.model': 'gpt2' };
+  for (const [old, next] of [
+    ['0.9.6', '0.12.6'],
+    ['0.12.5', '0.12.11'],
+    ['0.11.10', '0.0.0'],
+  ]) {
+    const routes = { ...ollama({ model_info }), '/api/version': { version: old }, '/api/chat': done };
+    const { endpoint, seen } = await localServer(t, routes);
+    await assert.rejects(send(endpoint), /is an old Ollama.*Update it to 0\.12\.6 or later/);
+    assert.ok(seen.every(({ path }) => !path.includes('chat')));
+    routes['/api/version'].version = next;
+    assert.equal((await send(endpoint)).stop, 'end');
+  }
+});
+
+test('an Ollama that fails to describe its model is not taken for a server that may be asked through /v1', async (t) => {
+  const routes: any = { ...ollama(), '/api/show': 500, '/api/chat': done, '/v1/chat/completions': sse('[DONE]') };
+  const { endpoint, seen } = await localServer(t, routes);
+  await assert.rejects(send(endpoint), { fault: 'transient' });
+  Object.assign(routes, ollama());
+  await send(endpoint);
+  assert.deepEqual(
+    seen.map(({ path }) => path).filter((path) => path.includes('chat')),
+    ['/api/chat'],
+  );
+});
+
+test("a conversation goes on in Ollama's own format once its missing model has been pulled", async (t) => {
+  const routes: any = { ...ollama(), '/api/show': 404, '/api/chat': done };
+  const { endpoint, seen } = await localServer(t, routes);
+  const calls = [{ callId: 'c1', name: 'read_file', args: { path: 'a' } }];
+  const history = [...hello, ...answered({ text: '', calls, stop: 'end' })];
+  await assert.rejects(send(endpoint, history));
+  Object.assign(routes, ollama({ capabilities: [] }));
+  await send(endpoint, history);
+  assert.deepEqual(seen.at(-1)!.body.messages[2].tool_calls[0].function.arguments, { path: 'a' });
 });

@@ -267,3 +267,15 @@ test('tool schemas are brought into the form that every vendor accepts', async (
     },
   });
 });
+
+for (const message of [
+  "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
+  'Range of max_tokens should be [1, 8192]',
+]) {
+  test(`an output limit is left to a gateway that says: ${message}`, async (t) => {
+    const { endpoint } = await connect(t, { vendor: 'local' }, ({ body }) =>
+      body.max_tokens ? { status: 400, message } : ok(),
+    );
+    assert.equal((await send(endpoint)).text, 'ok');
+  });
+}

@@ -3,7 +3,7 @@ import type { ModelChoice } from '../../protocol/events.ts';
 import { localModel } from '../providers/local-server.ts';
 import { contextWindow, listModels } from '../providers/models.ts';
 import { probe, probeFailure } from '../providers/probe.ts';
-import type { Endpoint } from '../providers/provider.ts';
+import { type Endpoint, ProviderError } from '../providers/provider.ts';
 import { chooseModel, credentialsOf, endpointFor } from '../providers/selection.ts';
 import { proxyFor } from '../providers/transport/dispatcher.ts';
 import { vendorNamed } from '../providers/vendors.ts';
@@ -69,7 +69,9 @@ function examineKey({ provider }: Endpoint, { core, env, settings }: Patient): V
 
 async function examineWindow(endpoint: Endpoint, { settings }: Patient): Promise<Verdict> {
   // A session does not wait long for this answer; here there is time.
-  if (vendorNamed(endpoint.provider).selfHosted) await localModel(endpoint).catch(() => {});
+  const { selfHosted } = vendorNamed(endpoint.provider);
+  const answer = selfHosted && (await localModel(endpoint).catch((error: unknown) => error));
+  if (answer instanceof ProviderError && answer.fault === 'rejected' && !answer.unanswered) return failed(answer);
   const window = await contextWindow(endpoint, settings());
   const setting = `providers.${endpoint.provider}.context_window`;
   if (!window)

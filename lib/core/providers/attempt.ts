@@ -22,8 +22,8 @@ const COMMON_EFFORTS: Effort[] = ['low', 'medium', 'high'];
 const THINKING_FAMILY =
   /^(claude-[a-z]+-([5-9]|\d\d)\b|gpt-([5-9]|\d\d)\b|o\d|gemini-([3-9]|\d\d)\b|grok-([5-9]|\d\d)\b)/;
 const REFUSED_REASONING = /signature|encrypted.content|bound to a different conversation|required following item/i;
-/** vLLM and others count the output limit against the window before anything is written. */
-const OUTPUT_LIMIT_TOO_HIGH = /max_(completion_)?tokens|in the (completion|output)|output tokens/i;
+/** vLLM counts the output limit against the window; a gateway's model may have a lower one, or another name for it. */
+const BLAMES_OUTPUT_LIMIT = /max_(completion_)?tokens|in the (completion|output)|output tokens/i;
 
 function targetFor(endpoint: Endpoint, { effort, maxTokens }: ModelRequest): Target {
   const facts = modelFacts(endpoint.provider, endpoint.model);
@@ -72,7 +72,8 @@ export async function attempt(endpoint: Endpoint, request: ModelRequest, listene
     if (fault === 'rejected' && REFUSED_REASONING.test(message) && dropReasoning(request.messages)) {
       return send(format, target, request, listener);
     }
-    if (fault === 'overflow' && target.vendor.format === 'chat' && OUTPUT_LIMIT_TOO_HIGH.test(message)) {
+    const refused = fault === 'overflow' || fault === 'rejected';
+    if (refused && target.vendor.format === 'chat' && BLAMES_OUTPUT_LIMIT.test(message)) {
       return send(format, { ...target, maxTokens: undefined }, request, listener);
     }
     // The server may have been restarted with another model or window.

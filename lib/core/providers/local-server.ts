@@ -1,11 +1,14 @@
 // Asks a server of the user's own what its model can do. Each answer is kept until a request to it fails.
 import { authHeaders } from './auth-headers.ts';
 import { serverUrl, urlUnder } from './base-url.ts';
+import { failure } from './failures.ts';
 import type { Endpoint } from './provider.ts';
 import { ask } from './transport/ask.ts';
 
 /** Ollama's own default can be 4096 tokens, which a single file fills. */
 const OLLAMA_WINDOW = 32_768;
+/** The first release that can be told not to truncate. */
+const OLDEST_OLLAMA = '0.12.6';
 const LOADING = 503;
 
 export interface LocalModel {
@@ -48,25 +51,42 @@ function remembered(question: (endpoint: Endpoint) => Promise<LocalModel | undef
   };
 }
 
-async function query<Shape>(endpoint: Endpoint, url: URL, body?: object): Promise<Partial<Shape> | undefined> {
+async function query<Shape>(
+  endpoint: Endpoint,
+  url: URL,
+  body?: object,
+  isFailure = (status: number): boolean => status === LOADING,
+): Promise<Partial<Shape> | undefined> {
   const answer = await ask<Shape>(endpoint, {
     url,
     headers: authHeaders(endpoint),
     body: body && JSON.stringify(body),
   });
-  if (answer.status === LOADING) throw answer.failure();
+  if (isFailure(answer.status)) throw answer.failure();
   return answer.json;
+}
+
+/** A build from source calls itself 0.0.0. Servers that imitate the API make up a version, and list no tokenizer. */
+function truncatesSilently(version: string, modelInfo: OllamaShow['model_info']): boolean {
+  const older = version.localeCompare(OLDEST_OLLAMA, 'en', { numeric: true }) < 0 && !version.startsWith('0.0.0');
+  return older && 'tokenizer.ggml.model' in modelInfo;
 }
 
 /** Undefined when the server is not Ollama. The window is the one that snowpea will ask it for. */
 export const ollamaModel = remembered(async (endpoint) => {
   const { baseUrl, model, env } = endpoint;
-  if (!(await query<{ version: string }>(endpoint, serverUrl(baseUrl, '/api/version')))?.version) return undefined;
+  const version = (await query<{ version: string }>(endpoint, serverUrl(baseUrl, '/api/version')))?.version;
+  if (typeof version !== 'string') return undefined;
   const [shown, running] = await Promise.all([
-    query<OllamaShow>(endpoint, serverUrl(baseUrl, '/api/show'), { model }),
+    // A passing fault must not make it look like another server, whose requests would go to /v1 and be truncated.
+    query<OllamaShow>(endpoint, serverUrl(baseUrl, '/api/show'), { model }, (status) => status >= 500),
     query<{ models: { name: string; context_length: number }[] }>(endpoint, serverUrl(baseUrl, '/api/ps')),
   ]);
   if (!shown?.model_info) return undefined;
+  if (truncatesSilently(version, shown.model_info)) {
+    const cause = 'is an old Ollama, which drops part of a long conversation without saying so';
+    throw failure(endpoint, 'rejected', `${cause}. Update it to ${OLDEST_OLLAMA} or later.`);
+  }
   const trained = tokens(shown.model_info[`${shown.model_info['general.architecture']}.context_length`]);
   const loaded = listIn(running?.models).find(({ name }) => name === model || name === `${model}:latest`);
   const chosen =

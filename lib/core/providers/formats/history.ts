@@ -30,7 +30,7 @@ export interface Encoder<Item, Own> {
 }
 
 /** Old turns are serialised once. Keyed by a turn's last message, so an entry lives as long as its history. */
-const encoded = new WeakMap<Message, { target: string; turn: Message[]; bytes: Buffer }>();
+const encoded = new WeakMap<Message, { target: string; encoder: object; turn: Message[]; bytes: Buffer }>();
 const refusedReplays = new WeakSet<Replay>();
 
 function portableId(callId: string, { vendor }: Target): string {
@@ -129,11 +129,12 @@ export function bodyWithHistory<Item, Own>(
     let known = encoded.get(message);
     if (
       known?.target !== key ||
+      known.encoder !== encoder ||
       known.turn.length !== start - first ||
       known.turn.some((old, at) => old !== messages[first + at])
     ) {
       const turn = messages.slice(first, start);
-      known = { target: key, turn, bytes: serialise(turn, false) };
+      known = { target: key, encoder, turn, bytes: serialise(turn, false) };
       encoded.set(message, known);
     }
     if (known.bytes.length > 1) chunks.push(known.bytes);
