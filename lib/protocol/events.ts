@@ -64,7 +64,8 @@ export interface StoredPayloads extends StoredAgentPayloads {
   'audio.spoken': Spoken;
   'mode.changed': { mode: Mode };
   'model.changed': ModelChoice;
-  usage: Usage;
+  /** With `plan`, a subscription paid for the request, so it has no cost. */
+  usage: Usage & { plan?: true };
   context: ContextUse;
   /** `before` and `after` are tokens; `kept` is how many messages stayed as they were. */
   compaction: { before: number; after: number; kept: number; summaryChars: number; auto: boolean };

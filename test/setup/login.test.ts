@@ -217,3 +217,16 @@ test('a sign-in inside setup is tried, and kept only when setup ends', async (t)
   }
   assert.equal(model.requests[0]!.headers.authorization, `Bearer ${auth.current.access}`);
 });
+
+test('/cost puts no API price on requests that a plan paid for', async (t) => {
+  const usage = { inputTokens: 100_000, outputTokens: 10_000 };
+  const { sandbox, login } = await stage(t, 'openai', () => ({ text: 'hello', usage }));
+  await login();
+  const { sessionId, payloads } = await sandbox.turn('hi', ['--provider', 'openai:gpt-6.2-sol']);
+  assert.deepEqual(payloads('usage'), [{ ...usage, plan: true }]);
+  const resume = async (prompt: string) => (await sandbox.run(['-c', prompt, '--resume', sessionId])).stdout;
+  assert.match(await resume('/cost'), /Requests: 1\n.*Cost: covered by your plan\n/s);
+  await sandbox.run(['setup', '--vendor', 'openai', '--key', 'sk-typed-1']);
+  await resume('again');
+  assert.match(await resume('/cost'), /Cost: \$0\.3000 at list prices; your plan covered 1 of the requests/);
+});

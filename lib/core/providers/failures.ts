@@ -4,7 +4,7 @@ import { parseJson } from './json.ts';
 import { type Endpoint, ProviderError, type ProviderFault } from './provider.ts';
 import { proxyFor } from './transport/dispatcher.ts';
 import { type ResponseHeaders, Stalled } from './transport/exchange.ts';
-import { vendorNamed } from './vendors.ts';
+import { onPlan, vendorNamed } from './vendors.ts';
 
 const MAX_DETAIL_CHARS = 300;
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
@@ -137,8 +137,7 @@ export function vendorFailure(endpoint: Endpoint, response: VendorResponse): Pro
     : status === 200 || status === 404 || status === 405
       ? `has no model API at ${baseUrl.split('?')[0]} ${said}. Run: ${setup} --base-url URL`
       : `rejected the request ${said}. Try another model with /model or --provider.`;
-  const topUp =
-    endpoint.login && vendorNamed(provider).login?.plan ? "Wait for the plan's limit to reset" : 'Add credit';
+  const topUp = onPlan(endpoint) ? "Wait for the plan's limit to reset" : 'Add credit';
   const predicates: Record<ProviderFault, string> = {
     auth: endpoint.login
       ? `refused the sign-in ${said}. Run: snowpea provider login ${provider}`

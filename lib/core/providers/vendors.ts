@@ -1,5 +1,5 @@
 import { SnowpeaError } from '../../protocol/errors.ts';
-import type { Effort } from './provider.ts';
+import type { Effort, Endpoint } from './provider.ts';
 
 export type FormatName = 'anthropic' | 'chat' | 'responses' | 'gemini';
 
@@ -164,3 +164,6 @@ export function vendorNamed(name: string): Vendor {
     `Unknown vendor "${name}". Choose one of: ${vendors.map(({ id }) => id).join(', ')}.`,
   );
 }
+
+/** Whether requests draw on a subscription in place of an API account. */
+export const onPlan = ({ login, provider }: Endpoint): boolean => Boolean(login && vendorNamed(provider).login?.plan);

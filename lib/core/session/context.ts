@@ -1,7 +1,8 @@
-import type { ContextUse, Usage } from '../../protocol/events.ts';
+import type { ContextUse, StoredPayloads, Usage } from '../../protocol/events.ts';
 import { costOf } from '../providers/facts.ts';
 import { contextWindow } from '../providers/models.ts';
 import type { Endpoint } from '../providers/provider.ts';
+import { onPlan } from '../providers/vendors.ts';
 import type { Session } from './session.ts';
 
 /** Where the window is unknown, a history is still kept below the largest that any model has. */
@@ -30,6 +31,7 @@ export async function currentContext(session: Session): Promise<({ sessionId: st
 }
 
 /** Priced per request, since long requests may cost more per token. */
-export function priced({ provider, model }: Endpoint, usage: Usage): Usage {
-  return { ...usage, costUsd: costOf(provider, model, usage) ?? undefined };
+export function priced(endpoint: Endpoint, usage: Usage): StoredPayloads['usage'] {
+  if (onPlan(endpoint)) return { ...usage, plan: true };
+  return { ...usage, costUsd: costOf(endpoint.provider, endpoint.model, usage) ?? undefined };
 }

@@ -23,7 +23,7 @@ export class SessionState {
     cacheWriteTokens: 0,
     costUsd: 0,
   };
-  readonly requests = { priced: 0, unpriced: 0 };
+  readonly requests = { priced: 0, unpriced: 0, plan: 0 };
   workdir: string | undefined;
   mode: Mode = 'accept';
   model: ModelChoice | null = null;
@@ -99,7 +99,7 @@ export class SessionState {
         break;
       case 'usage':
         for (const key of Object.keys(this.usage) as (keyof Usage)[]) this.usage[key] += record.payload[key] ?? 0;
-        this.requests[record.payload.costUsd === undefined ? 'unpriced' : 'priced']++;
+        this.requests[record.payload.plan ? 'plan' : record.payload.costUsd === undefined ? 'unpriced' : 'priced']++;
         break;
       case 'effort.set':
         this.effort = record.payload.effort;

@@ -2,6 +2,7 @@ import type * as Api from 'openai/resources/responses/responses';
 import { authHeaders } from '../auth-headers.ts';
 import { urlUnder } from '../base-url.ts';
 import type { Media } from '../provider.ts';
+import { onPlan } from '../vendors.ts';
 import { type Draft, type TextPart, usageOf } from './draft.ts';
 import type { Target, WireFormat } from './format.ts';
 import { bodyWithHistory, type Content, dataUrl, type Encoder, type Part } from './history.ts';
@@ -14,8 +15,6 @@ type Own = Partial<Api.ResponseOutputItem>;
 const MIN_OUTPUT_TOKENS = 16;
 /** A ChatGPT plan takes functions only inside a namespace, and no output limit. */
 const NAMESPACE = { type: 'namespace', name: 'snowpea', description: 'Tools on the computer of the user.' } as const;
-
-const onPlan = ({ login, vendor }: Target): boolean => Boolean(login && vendor.login?.plan);
 
 function mediaPart(media: Media): Api.ResponseInputImage | Api.ResponseInputFile {
   if (media.mime === 'application/pdf') return { type: 'input_file', filename: media.name, file_data: dataUrl(media) };
