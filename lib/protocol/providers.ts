@@ -56,7 +56,9 @@ export type VendorDraft = z.infer<typeof draft>;
 export const providerMethods = {
   'provider.list': returns<ProviderListing[]>()(z.object({})),
   /** Saves a vendor's settings and makes it the default. Open sessions without a model pick it up. */
-  'provider.setup': returns<{ vendor: string; model: string; path: string; signedOut?: true }>()(draft),
+  'provider.setup': returns<{ vendor: string; model: string; path: string; signedOut?: true; keyRemoved?: true }>()(
+    draft,
+  ),
   /** By vendor: its saved address, and where its key could come from, starting with the one in use. */
   'provider.discover': returns<{
     vendors: Record<string, { baseUrl: string; credentials: Credential[] }>;

@@ -43,6 +43,7 @@ test('flags stay offline unless --check is given, which saves only what works', 
     '-git',
   ]);
   assert.deepEqual([saved.vendor, saved.search, saved.tools.includes('git')], ['anthropic', 'exa', false]);
+  assert.deepEqual(settings().tools, { enabled_categories: [], disabled_categories: ['git'] });
   assert.equal(model.requests.length, 0);
 
   const refused = await sandbox.run([...vendor, 'sk-wrong-1', '--check']);
@@ -53,7 +54,11 @@ test('flags stay offline unless --check is given, which saves only what works', 
 
   await sandbox.run(['setup', '--blank', '--tools', 'git']);
   const { agent, tools, providers } = settings();
-  assert.deepEqual([agent.max_tool_rounds, tools.enabled_categories, providers.default], [500, [], 'anthropic']);
+  assert.deepEqual([agent.max_tool_rounds, tools.disabled_categories, providers.default], [500, [], 'anthropic']);
+
+  sandbox.writeSettings({ tools: { enabled_categories: ['file', 'git'] } });
+  await sandbox.run(['setup', '--tools', 'web,-git']);
+  assert.deepEqual(settings().tools.enabled_categories, ['file', 'web']);
 });
 
 test('the libraries of setup load only with setup', async (t) => {
@@ -108,4 +113,18 @@ test('profiles are added, chosen, assigned and removed without editing a file', 
   assert.deepEqual((await sandbox.json(['model', 'assign', 'executor', 'inherit'])).agents, {});
   await sandbox.run(['-c', 'hi']);
   assert.equal(model.requests[1]!.model, 'mock');
+});
+
+test("one local server's key does not follow --base-url to another", async (t) => {
+  const { sandbox, model } = await scripted(t, () => ({ text: 'OK' }));
+  const other = await startModelServer(t, () => ({ text: 'OK' }));
+  const moveTo = (url: string) => sandbox.run(['setup', '--vendor', 'local', '--base-url', url, '--check']);
+  assert.doesNotMatch((await moveTo(model.url.replace('http://', ''))).stdout, /removed/);
+  assert.match(model.requests[0]!.headers.authorization!, /sk-dummy/);
+  assert.match((await moveTo(other.url)).stdout, /previous server's key was removed/);
+  await sandbox.turn('hi');
+  assert.deepEqual(
+    other.requests.map(({ headers }) => headers.authorization),
+    [undefined, undefined],
+  );
 });

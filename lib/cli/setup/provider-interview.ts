@@ -57,12 +57,10 @@ export class ProviderInterview {
     return this.draft;
   }
 
-  /** The key that was saved for one server of the user's own is not offered to another. */
   private useServer(baseUrl: string): void {
-    const hostOf = (address: string): string | undefined => /^(?:\w+:\/\/)?([^/]*)/.exec(address)?.[1];
-    const moved = hostOf(baseUrl) !== hostOf(this.candidate.baseUrl);
     this.draft.baseUrl = baseUrl;
-    if (isSelfHosted(this.candidate.provider) && !this.draft.key) this.draft.use = moved ? 'environment' : undefined;
+    // Choosing the saved key was about the address before this one.
+    if (isSelfHosted(this.candidate.provider)) this.draft.use = undefined;
   }
 
   private async askAddress(): Promise<void> {

@@ -10,7 +10,8 @@ import type { Save, SetupContext } from './section.ts';
 function save(client: Client, draft: VendorDraft): Save {
   return async () => {
     const json = await client.call('provider.setup', draft);
-    const ending = json.signedOut ? ' The key replaces your sign-in.' : '';
+    const removed = json.keyRemoved ? " The previous server's key was removed." : '';
+    const ending = json.signedOut ? ' The key replaces your sign-in.' : removed;
     return { line: `Default model: ${json.vendor}/${json.model}. Saved to ${json.path}.${ending}`, json };
   };
 }

@@ -31,7 +31,7 @@ export async function runModelTurn(session: Session, endpoint: Endpoint, signal:
   const available = [...activeTools(settings, session.env), ...(await mcpToolsFor(session.root, signal))];
   const tools = role?.toolsFrom(available, session) ?? available;
   if (available.length === 0)
-    session.log.broadcast('notice', { message: 'No tool is active. Check tools.enabled_categories.' });
+    session.log.broadcast('notice', { message: 'No tool is active. Run: snowpea setup tools' });
   const prefix = {
     sessionId: session.id,
     system: await fixPrefix(session, tools),

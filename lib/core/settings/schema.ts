@@ -80,6 +80,8 @@ export const projectSettings = fields({
 export type ProjectSettings = z.infer<typeof projectSettings>;
 export type StoredProjectSettings = z.input<typeof projectSettings>;
 
+const categories = z._default(z.array(z.string().check(z.trim(), z.toLowerCase())), []);
+
 export const globalSettings = fields({
   ...shared,
   agent: block({ max_tool_rounds: count(500), max_tokens: count(16384), max_attempts: count(6) }),
@@ -122,7 +124,8 @@ export const globalSettings = fields({
   skills: block({ marketplaces: z.optional(z.record(z.string(), z.string())) }),
   tools: block({
     max_output_chars: count(20000),
-    enabled_categories: z._default(z.array(z.string().check(z.trim(), z.toLowerCase())), []),
+    enabled_categories: categories,
+    disabled_categories: categories,
   }),
   ralph: block({ max_iterations: count(10) }),
   team: block({ max_conflict_retries: z._default(z.int().check(z.nonnegative()), 2) }),

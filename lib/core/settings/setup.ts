@@ -5,12 +5,14 @@ import type { Environment } from '../../protocol/home.ts';
 import type { VendorDraft } from '../../protocol/providers.ts';
 import type { Grant } from '../login/logins.ts';
 import type { SignIn } from '../login/sign-in.ts';
+import { parseAddress } from '../providers/base-url.ts';
 import { findLocalServers } from '../providers/discovery.ts';
 import { listModels } from '../providers/models.ts';
 import { probe } from '../providers/probe.ts';
 import type { Endpoint } from '../providers/provider.ts';
 import { chooseModel, credentialsOf, endpointFor, type ModelSettings, vendorSettings } from '../providers/selection.ts';
 import { vendorNamed, vendors } from '../providers/vendors.ts';
+import { isCategoryOn } from '../tools/catalog.ts';
 import { builtinTools } from '../tools/registry.ts';
 import { globalSettings, type StoredSettings } from './schema.ts';
 import type { SettingsStore } from './settings-store.ts';
@@ -50,21 +52,33 @@ export class VendorSetup {
     const { vendor, grant, store } = this;
     const { model } = this.endpoint();
     if (grant) await store.logins.save(vendor, grant);
+    const keyRemoved = this.leavesKeyBehind(store.global.read());
     await store.global.update((stored) => {
       this.apply(stored);
       addDefaultTeam(stored);
     });
-    const saved = { vendor, model, path: store.global.path };
+    const saved = { vendor, model, path: store.global.path, ...(keyRemoved && { keyRemoved }) };
     if (!this.signsOut || !store.logins.grantOf(vendor)) return saved;
     await (await import('../login/sign-in.ts')).signOut(store.logins, vendor, this.env);
     return { ...saved, signedOut: true };
+  }
+
+  /** The key that was saved for one server of the user's own is not offered to another. */
+  private leavesKeyBehind({ providers }: StoredSettings): boolean {
+    const { key, baseUrl, use } = this.draft;
+    const vendor = vendorNamed(this.vendor);
+    const saved = providers?.[vendor.id];
+    if (!vendor.selfHosted || use || key?.trim() || !baseUrl?.trim()) return false;
+    if (typeof saved !== 'object' || !saved.api_key) return false;
+    const hostOf = (address: string): string | undefined => parseAddress(address.trim())?.host;
+    return hostOf(baseUrl) !== hostOf(saved.base_url || vendor.baseUrl);
   }
 
   private apply(stored: StoredSettings): void {
     const { key, model, baseUrl, use } = this.draft;
     const previous = stored.providers?.[this.vendor];
     const entry: Record<string, unknown> = typeof previous === 'object' ? { ...previous } : {};
-    if (use === 'environment') delete entry.api_key;
+    if (use === 'environment' || this.leavesKeyBehind(stored)) delete entry.api_key;
     for (const [name, value] of Object.entries({ api_key: key, model, base_url: baseUrl })) {
       if (value?.trim()) entry[name] = value.trim();
     }
@@ -103,16 +117,21 @@ export async function discover(store: SettingsStore, env: Environment): Promise<
 }
 
 export function toolCategories({ global }: SettingsStore): Record<string, boolean> {
-  const enabled = global.read().tools.enabled_categories;
+  const settings = global.read();
   const names = builtinTools.map(({ category }) => category);
-  return Object.fromEntries(names.map((name) => [name, enabled.length === 0 || enabled.includes(name)]));
+  return Object.fromEntries(names.map((name) => [name, isCategoryOn(settings, name)]));
 }
 
 export async function setUpTools(store: SettingsStore, enabled: string[]): Promise<null> {
-  // The empty list also covers the categories of later versions.
-  const everything = Object.keys(toolCategories(store)).every((name) => enabled.includes(name));
+  const off = Object.keys(toolCategories(store)).filter((name) => !enabled.includes(name));
+  // Naming what is off leaves the categories of later versions on. A list of the user's own stays such a list.
+  const listed = off.length > 0 && store.global.read().tools.enabled_categories.length > 0;
   await store.global.update((stored) => {
-    stored.tools = { ...stored.tools, enabled_categories: everything ? [] : enabled };
+    stored.tools = {
+      ...stored.tools,
+      enabled_categories: listed ? enabled : [],
+      disabled_categories: listed ? [] : off,
+    };
   });
   return null;
 }

@@ -6,10 +6,14 @@ import type { Settings } from '../settings/schema.ts';
 import { builtinTools } from './registry.ts';
 import type { Tool } from './tool.ts';
 
+export function isCategoryOn({ tools }: Settings, category: string): boolean {
+  const { enabled_categories: only, disabled_categories: off } = tools;
+  return (only.length === 0 || only.includes(category)) && !off.includes(category);
+}
+
 export function activeTools(settings: Settings, env: Environment): Tool[] {
-  const enabled = settings.tools.enabled_categories;
   return builtinTools
-    .filter(({ category }) => enabled.length === 0 || enabled.includes(category))
+    .filter(({ category }) => isCategoryOn(settings, category))
     .flatMap((tool) => {
       if (!tool.permissionWith) return tool;
       const permission = tool.permissionWith(settings, env);
