@@ -33,8 +33,11 @@ const PROGRAMS = {
   daemon: 'lib/daemon/main.ts',
   search: 'lib/core/web/search/trial.ts',
 };
-/** Worker threads have no launcher, so each holds its own libraries. */
-const THREADS = { 'page-thread': 'lib/core/web/extract/page-thread.ts' };
+/** Worker threads and helper processes have no launcher, so each holds its own libraries. */
+const WORKERS = {
+  'page-thread': 'lib/core/web/extract/page-thread.ts',
+  'image-process': 'lib/core/attachments/image-process.ts',
+};
 
 const dist = join(root, 'dist');
 const { version, dependencies, optionalDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -81,7 +84,7 @@ async function bundle(name, entry) {
     external: Object.keys({ ...dependencies, ...optionalDependencies }),
     define: { BUILD: JSON.stringify({ version, id }), 'import.meta.filename': '__filename' },
     legalComments: 'eof',
-    plugins: name in THREADS ? [] : [linkBundles(entry), trimUndici(entry)],
+    plugins: name in WORKERS ? [] : [linkBundles(entry), trimUndici(entry)],
   });
   const { text } = outputFiles[0];
   // The first line keys the code cache.
@@ -90,7 +93,7 @@ async function bundle(name, entry) {
 
 const bundles = await Promise.all([
   bundle('launcher', 'lib/launcher/main.ts'),
-  ...Object.entries({ ...PROGRAMS, ...THREADS }).map(([name, entry]) => bundle(name, entry)),
+  ...Object.entries({ ...PROGRAMS, ...WORKERS }).map(([name, entry]) => bundle(name, entry)),
   ...LIBRARIES.map((library) => bundle(bundleName(library), library)),
 ]);
 rmSync(dist, { recursive: true, force: true });

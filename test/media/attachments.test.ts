@@ -219,3 +219,21 @@ test('without sharp a small image still goes, without its metadata, and a large 
   assert.match((await run('large.png')).stderr, /large.png \(2000×10\).*sharp library is not installed/);
   assert.match((await run('cut.png')).stderr, /cut.png is damaged/);
 });
+
+test('images are decoded outside the daemon, which outlives a decoder that crashes', async (t) => {
+  const { sandbox, model } = await seeing(t, ok, { 'a.png': small });
+  const preload = `const { existsSync } = require('node:fs');
+    const open = process.dlopen;
+    process.dlopen = (...args) => {
+      if (existsSync(${JSON.stringify(join(sandbox.project, 'crash'))})) process.kill(process.pid, 'SIGKILL');
+      return open(...args);
+    };`;
+  sandbox.write('preload.cjs', preload);
+  sandbox.env.NODE_OPTIONS = `--require ${JSON.stringify(join(sandbox.project, 'preload.cjs'))}`;
+  await sandbox.turn('look', attach('a.png'));
+  assert.equal(sentFiles(model.requests[0]).length, 1);
+  const { pid } = await sandbox.json(['daemon', 'status']);
+  sandbox.write('crash', '');
+  assert.match((await sandbox.run(['-c', 'look', ...attach('a.png')])).stderr, /a\.png could not be converted/);
+  assert.equal((await sandbox.json(['daemon', 'status'])).pid, pid);
+});

@@ -1,11 +1,13 @@
+import { fork } from 'node:child_process';
+import { dirname, join } from 'node:path';
 import { SnowpeaError } from '../../protocol/errors.ts';
+import type { ImageJob, ImageOutcome } from './image-process.ts';
 import { readImage } from './image-structure.ts';
 
 /** Vendors scale anything larger down themselves, after it has been uploaded. */
 const LONG_EDGE = 1568;
 const MAX_MEGAPIXELS = 120;
-/** A PNG larger than this is a photograph, which JPEG holds in a fraction. */
-const LARGEST_PNG_BYTES = 1_500_000;
+const TIMEOUT_MS = 60_000;
 /** The strictest vendor takes 5 MB after base64. */
 const LARGEST_UNTOUCHED_BYTES = 3_750_000;
 
@@ -21,26 +23,28 @@ export const damaged = (name: string): SnowpeaError =>
 
 /** Upright, within the long edge and without metadata; as PNG or JPEG, which every vendor and local server reads. */
 export async function prepareImage(name: string, image: Encoded): Promise<Encoded> {
-  const sharp = await import('sharp').then((library) => library.default).catch(() => undefined);
-  if (!sharp) return withoutSharp(name, image);
-  sharp.cache(false);
-  // Cameras write many files that draw a warning and are whole.
-  const source = sharp(image.content, { failOn: 'error', limitInputPixels: false });
-  const fail = (): never => {
-    throw damaged(name);
-  };
-  const { width, height } = await source.metadata().catch(fail);
-  if (width * height > MAX_MEGAPIXELS * 1e6) {
-    throw refusal(`${name} is ${width}×${height} pixels, over ${MAX_MEGAPIXELS} megapixels. Crop or reduce it.`);
-  }
-  const reduced = source.autoOrient().resize(LONG_EDGE, LONG_EDGE, { fit: 'inside', withoutEnlargement: true });
-  if (image.mime === 'image/jpeg') {
-    return { mime: image.mime, content: await reduced.jpeg({ quality: 85 }).toBuffer().catch(fail) };
-  }
-  const png = await reduced.png().toBuffer().catch(fail);
-  if (png.length <= LARGEST_PNG_BYTES) return { mime: 'image/png', content: png };
-  const jpeg = sharp(png).flatten({ background: 'white' }).jpeg({ quality: 85 });
-  return { mime: 'image/jpeg', content: await jpeg.toBuffer() };
+  const outcome = await convertInProcess({ ...image, longEdge: LONG_EDGE, maxPixels: MAX_MEGAPIXELS * 1e6 });
+  if (outcome === 'unavailable') return withoutSharp(name, image);
+  if (outcome === 'damaged') throw damaged(name);
+  if (outcome === 'died')
+    throw refusal(`${name} could not be converted within the time and memory at hand. Reduce it.`);
+  if ('content' in outcome) return outcome;
+  const { width, height } = outcome;
+  throw refusal(`${name} is ${width}×${height} pixels, over ${MAX_MEGAPIXELS} megapixels. Crop or reduce it.`);
+}
+
+/** Only a process that ends gives back the memory of a decoded photograph, and a decoder that crashes ends only it. */
+function convertInProcess(job: ImageJob): Promise<ImageOutcome | 'died'> {
+  const child = fork(join(dirname(import.meta.filename), 'image-process.cjs'), {
+    execArgv: [],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    timeout: TIMEOUT_MS,
+  });
+  return new Promise<ImageOutcome | 'died'>((resolve) => {
+    const died = (): void => resolve('died');
+    child.once('message', resolve).on('error', died).once('close', died).send(job);
+  }).finally(() => child.kill());
 }
 
 function withoutSharp(name: string, { mime, content }: Encoded): Encoded {
