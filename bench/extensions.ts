@@ -47,10 +47,16 @@ async function breakIn(seat: Seat): Promise<void> {
 
 const launch = (seat: Seat): Promise<number> => withUi(seat, async (_terminal, ms) => ms);
 
+/** Its daemon is stopped again, or it would still be starting while the other seat is timed. */
+async function coldLaunch(seat: Seat): Promise<number> {
+  await seat.stop();
+  return launch(seat).finally(() => seat.stop());
+}
+
 const WORK = [
   { work: 'Warm headless turn', limit: 1.2, take: (seat: Seat) => seat.turn('Ready.') },
   { work: 'Launch to first echo, daemon up', limit: 1.1, take: launch },
-  { work: 'Launch to first echo, cold', limit: 1.1, take: (seat: Seat) => seat.stop().then(() => launch(seat)) },
+  { work: 'Launch to first echo, cold', limit: 1.1, take: coldLaunch },
 ];
 
 export async function run(): Promise<void> {

@@ -35,10 +35,14 @@ async function installKit(sandbox: Sandbox) {
   return install(sandbox, 'kit@shop');
 }
 
+const GREET = 'mcp__door__greet';
 const welcome = [
   call('skill', { name: 'manners' }),
+  // A server that is slow to start is reached through mcp_call.
   ({ toolNames }: { toolNames: string[] }) =>
-    call(toolNames.find((name) => name.endsWith('__greet')) ?? 'none', { who: 'Mina' }),
+    toolNames.includes(GREET)
+      ? call(GREET, { who: 'Mina' })
+      : call('mcp_call', { tool: GREET, arguments: { who: 'Mina' } }),
   { text: 'Welcomed.' },
 ];
 const WELCOMED = /Greet Mina\.[\s\S]*Bow first\.[\s\S]*Hello, Mina/;
