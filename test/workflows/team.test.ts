@@ -120,11 +120,13 @@ test('accept mode asks once, and what the user edits or checks out meanwhile sta
   assert.equal(git('show', `${tasks[0].branch}:a.txt`), 'worker');
 });
 
-test('secret and ignored files stay uncommitted in a kept worktree, and a refused commit is saved', async (t) => {
+test('secret files are never merged, and what cannot be committed or merged is kept', async (t) => {
   const { sandbox, git } = await project(
     t,
     [
-      plan(task('A'), task('B')),
+      plan(task('A'), task('B'), task('C'), task('D')),
+      [/Do C/, shell('touch my.key; git add .; git commit -m Key'), done()],
+      [/Do D/, shell('rm ../.git; touch d.txt'), done()],
       [/Do A/, shell('mkdir node_modules; touch a.txt .env id_rsa notes.log node_modules/x; git add id_rsa'), done()],
       [/Do B/, shell('mkdir node_modules; touch bad.txt node_modules/x'), done()],
     ],
@@ -137,7 +139,9 @@ test('secret and ignored files stay uncommitted in a kept worktree, and a refuse
   assert.equal(git('status', '--porcelain'), '');
   assert.match(said(payloads), /holds `app\/.env`, `app\/id_rsa`, `app\/notes.log`, not committed/);
   const { worktrees, tasks } = await sandbox.json(['team', 'status'], { cwd });
-  assert.equal(worktrees.length, 1);
+  assert.equal(worktrees.length, 2);
+  assert.equal(sandbox.read(join(worktrees[1], 'app/d.txt')), '');
+  assert.match(tasks[2].note, /committed secret files itself: app\/my.key/);
   assert.equal(sandbox.read(join(worktrees[0], 'app/.env')), '');
   assert.match(tasks[1].note, /bad.txt is bad/);
   assert.match(git('ls-tree', '-r', '--name-only', tasks[1].branch), /bad.txt/);

@@ -71,12 +71,12 @@ export class Lead {
       await this.workUntilMerged(task, worktree);
       run.say(`${task.taskId} is merged: ${task.title}`);
     } finally {
-      const { branches, folderKept } = await worktree.close();
+      const { branches, folderKept } = await worktree.close(task.status === 'merged');
       this.kept.push(...branches.map((branch) => `branch ${code(branch)}, with the unmerged work of ${task.taskId}`));
       if (folderKept) this.kept.push(`worktree ${code(worktree.folder)}: ${folderKept}`);
       else record.worktrees = record.worktrees.filter((folder) => folder !== worktree.folder);
       if (folderKept || branches.length > 0) this.displaced.add(worker);
-      else if (task.status !== 'merged') task.branch = null;
+      if (task.status !== 'merged') task.branch = branches[0] ?? null;
       save();
     }
   }

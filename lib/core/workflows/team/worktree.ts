@@ -43,6 +43,9 @@ export class Worktree {
   async commit(message: string): Promise<void> {
     if (await stage(this.git, this.branch)) await this.git.call('commit', '--quiet', '-m', message);
     this.handedOver = undefined;
+    const range = `${this.repository.layout.target}...HEAD`;
+    const committed = secrets(await this.git.paths('diff', '--name-only', '--diff-filter=d', range, '--'));
+    if (committed.length > 0) throw failure(`The worker committed secret files itself: ${committed.join(', ')}.`);
   }
 
   /** Starts a merge of the target here, so that the worker can settle the conflict by editing files. */
@@ -61,13 +64,13 @@ export class Worktree {
     return (await this.git.ask('grep', '--no-index', '-qE', '^(<{7,}|>{7,}) ', '--', ...files)) !== undefined;
   }
 
-  async close(): Promise<Remains> {
+  async close(merged: boolean): Promise<Remains> {
     const { repository, branch } = this;
     const main = repository.git.toTheEnd;
     const remains: Remains = { branches: [] };
     try {
       if (this.opened) {
-        await this.saveUnfinished(remains);
+        if (!merged) await this.saveUnfinished(remains);
         const left = await this.uncommittedFiles();
         if (left.length > 0) remains.folderKept = `it holds ${clip(left.map(code).join(', '), 300)}, not committed`;
         else await repository.inTurn(() => main.call('worktree', 'remove', this.folder));
@@ -106,6 +109,8 @@ export class Worktree {
   }
 }
 
+const secrets = (paths: string[]): string[] => paths.filter((path) => isSecretFile(`/${path}`));
+
 const isMerging = async (git: Git): Promise<boolean> => Boolean(await git.ask('rev-parse', '--verify', 'MERGE_HEAD'));
 
 /** Stages everything but secret files, and says whether there is something to commit. */
@@ -113,7 +118,6 @@ async function stage(git: Git, branch: string): Promise<boolean> {
   if ((await git.call('rev-parse', '--symbolic-full-name', 'HEAD')) !== `refs/heads/${branch}`) {
     throw failure(`The worker left its branch, ${branch}.`);
   }
-  const secrets = (paths: string[]): string[] => paths.filter((path) => isSecretFile(`/${path}`));
   const stagedSince = (commit: string): Promise<string[]> =>
     git.paths('diff', '--cached', '--name-only', '--no-renames', commit, '--');
   const merging = await isMerging(git);
