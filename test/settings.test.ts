@@ -68,6 +68,7 @@ test('setup saves a working vendor and keeps what else the file holds', async (t
   assert.deepEqual(JSON.parse(sandbox.read(path)), {
     later: { x: 1 },
     agent: { mine: true },
+    agents: { teams: { default: ['architect', 'critic', 'executor', 'explorer', 'test-engineer', 'verifier'] } },
     providers: { default: 'anthropic', anthropic: { api_key: '00123', model: 'mock', base_url: model.url } },
   });
   assert.equal((await sandbox.run(['-c', 'hi'])).stdout, 'hello\n');

@@ -14,7 +14,10 @@ test('$name hands a prompt to the nearest definition, and the conversation learn
   sandbox.write(join(sandbox.home, 'agents/critic.md'), definition('name: critic', 'Global critic.'));
   sandbox.write(join(sandbox.home, 'agents/explorer.md'), definition('name: explorer', 'Global explorer.'));
   sandbox.write(join(sandbox.home, 'plugins/kit/.claude-plugin/plugin.json'), '{"name":"kit"}');
-  sandbox.write(join(sandbox.home, 'plugins/kit/agents/explorer.md'), definition('model: sonnet', 'Plugin explorer.'));
+  sandbox.write(
+    join(sandbox.home, 'plugins/kit/agents/explorer.md'),
+    definition('model: sonnet', `Read \${CLAUDE_PLUGIN_ROOT}/notes.`),
+  );
   sandbox.write(
     '.snowpea/agents/explorer.md',
     `\ufeff${definition('name: explorer', 'Project explorer.').replaceAll('\n', '\r\n')}`,
@@ -24,7 +27,7 @@ test('$name hands a prompt to the nearest definition, and the conversation learn
   for (const name of ['explorer', 'critic', 'kit:explorer']) await session.turn(`$${name} find`);
   assert.deepEqual(
     model.requests.map(({ system }) => system.split('\n')[0]),
-    ['Project explorer.', 'Global critic.', 'Plugin explorer.'],
+    ['Project explorer.', 'Global critic.', `Read ${sandbox.home}/plugins/kit/notes.`],
   );
   assert.deepEqual(session.payloads('message.done')[0], { role: 'system', text: 'in a.ts' });
   for (const prompt of ['$HOME is unset', '$5 budget', '$total = 0 fails']) {

@@ -124,6 +124,7 @@ test('a failed agent is a failed call with its reason, and prose names each star
   assert.deepEqual([code, stdout], [0, 'go done\n']);
   for (const line of [/^● explorer started: fine$/m, /^✓ explorer finished$/m, /^✗ executor failed: .*bad day/m])
     assert.match(stderr, line);
+  assert.deepEqual(requestsFor(model, 'fine')[0]!.toolNames, ['read_file', 'glob', 'grep']);
   const results = model.requests
     .at(-1)!
     .messages.slice(-5)

@@ -61,7 +61,7 @@ export function findAgent(session: Session, name: string | undefined, anyRoster 
 
 const oneTurn: Labour = (agent, signal) => runModelTurn(agent, agent.endpoint(), signal);
 
-/** Throws only for an agent that cannot be used, at the depth limit, or once `signal` has stopped the agent. */
+/** Throws only for an agent that cannot be used, without a model, at the depth limit, or once `signal` has stopped the agent. */
 export function delegate(parent: Session, assignment: Assignment, signal: AbortSignal): Promise<Outcome> {
   return start(parent, assignment, oneTurn, signal);
 }
@@ -109,6 +109,8 @@ async function start(
     throw new SnowpeaError('turn_limit', `Agents nest at most ${MAX_DEPTH} deep. Do this task yourself.`);
   }
   const role = new Role(findAgent(parent, assignment.agent, assignment.anyRoster), assignment.tools, reportTool);
+  // Without a model, the next step is set-up, and no agent has failed.
+  parent.endpoint();
   const run = (): Promise<Outcome> => new AgentRun(parent, role, assignment).run(labour, signal);
   const outcome = await (treeOf(parent).runs.get(parent.id)?.waitFor(run, signal) ?? run());
   signal.throwIfAborted();

@@ -11,6 +11,8 @@ import type { Tool } from '../../tools/tool.ts';
 /** How many levels of agents may stand below the user's session. */
 export const MAX_DEPTH = 3;
 
+const PLUGIN_ROOT = /\$\{(?:CLAUDE|SNOWPEA)_PLUGIN_ROOT\}/g;
+
 /** Claude Code's words too. `auto` adds no limit to the parent's, and so grants nothing. */
 const MODE_WORDS = new Map<string, Mode>([
   ['plan', 'plan'],
@@ -48,7 +50,8 @@ export class Role {
       if (!mode) throw new Error('permission must be plan, accept, auto or inherit');
       const rounds = word('max-turns');
       if (rounds && !/^[1-9]\d*$/.test(rounds)) throw new Error('max_turns must be a whole number from 1');
-      this.prompt = body || traits.description;
+      const pluginRoot = definition.root.plugin?.root;
+      this.prompt = (body || traits.description).replace(PLUGIN_ROOT, (variable) => pluginRoot ?? variable);
       this.mode = mode;
       this.model = word('model');
       this.maxRounds = rounds ? Number(rounds) : undefined;
