@@ -104,7 +104,8 @@ test('an active team limits who takes tasks', async (t) => {
   assert.equal((await team('delete', 'default')).code, 2);
   await team('use', 'none');
   assert.equal((await sandbox.run(['-c', '$executor any'])).code, 0);
-  await team('use', 'pair');
+  await sandbox.run(['-c', '/team use pair']);
+  assert.match((await sandbox.run(['-c', '/team list'])).stdout, /`pair` \(project, active\): verifier, critic/);
   await team('delete', 'pair');
   assert.deepEqual(JSON.parse(sandbox.read('.snowpea/settings.json')).agents, { teams: { cloned: ['critic'] } });
 });

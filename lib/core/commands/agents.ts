@@ -4,6 +4,7 @@ const agent: Command = {
   name: 'agent',
   usage: '[list | create "<description>"]',
   summary: 'list the agents, or have a new one written for this project',
+  queued: true,
   async run(args, context) {
     if (/^(list)?$/i.test(args))
       return (await import('../agent/delegation/listing.ts')).describeAgents(context.session);
