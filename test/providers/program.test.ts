@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startModelServer } from '../../fixtures/model-server/index.ts';
 import { createSandbox } from '../support/sandbox.ts';
+import { call, scripted } from '../support/scripted.ts';
 import { FORMATS, serve, sse } from './support.ts';
 
 test('one session moves through every wire format, and each model gets only its own reasoning back', async (t) => {
@@ -41,4 +42,9 @@ test("a turn goes through its own client's proxy, not the one that the daemon st
     const { stdout } = await sandbox.run(['-c', 'hi'], { env: { HTTP_PROXY: proxy.url } });
     assert.equal(stdout.trim(), content);
   }
+});
+
+test('a call is shown by its path, in whichever order its arguments arrive', async (t) => {
+  const { sandbox } = await scripted(t, [call('write_file', { content: 'peas', path: 'a.txt' }), { text: 'ok' }]);
+  assert.match((await sandbox.run(['-c', 'hi'])).stderr, /^⏺ write_file a\.txt\n/);
 });

@@ -1,4 +1,5 @@
 import type { SessionEvent } from '../../protocol/events.ts';
+import { callSubject } from '../../protocol/main-argument.ts';
 import { createSanitizer, sanitize } from '../../render/sanitize.ts';
 import { oneLine } from '../output.ts';
 
@@ -63,7 +64,7 @@ export function createProsePrinter(): (event: SessionEvent) => void {
         break;
       case 'tool.call': {
         if (payload.name === 'delegate_task') break;
-        const subject = Object.values(payload.args).find((value) => typeof value === 'string') ?? '';
+        const subject = callSubject(payload.args);
         process.stderr.write(`${oneLine(`⏺ ${payload.name} ${subject.slice(0, MAX_ARGUMENT_CHARS)}`.trim())}\n`);
         break;
       }

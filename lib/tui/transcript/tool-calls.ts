@@ -1,4 +1,5 @@
 import type { Payloads } from '../../protocol/events.ts';
+import { mainArgument } from '../../protocol/main-argument.ts';
 import { style } from '../../render/theme.ts';
 import { truncate } from '../../render/width.ts';
 import { hardWrap } from '../../render/wrap.ts';
@@ -24,13 +25,11 @@ const PHRASES: Record<string, [one: string, many: string]> = {
   skill: ['Loaded the skill', 'Loaded # skills'],
   shell: ['Ran', 'Ran # shell commands'],
 };
-const MAIN_ARGUMENTS = ['command', 'pattern', 'query', 'url', 'path', 'message', 'id', 'tool', 'name', 'question'];
 const TAIL_ROWS = 5;
 const DONE = `${style.accent('⏺')} `;
 
 export function callArgument({ args }: ToolCall): string {
-  const value = MAIN_ARGUMENTS.map((name) => args[name]).find((candidate) => typeof candidate === 'string');
-  return oneLine(value ?? '');
+  return oneLine(mainArgument(args) ?? '');
 }
 
 const callTitle = (call: ToolCall): string => `${oneLine(call.name)} ${callArgument(call)}`.trim();

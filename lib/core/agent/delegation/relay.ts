@@ -1,5 +1,6 @@
 import type { AgentIdentity, AgentStatus } from '../../../protocol/agents.ts';
 import type { SessionEvent, Usage } from '../../../protocol/events.ts';
+import { callSubject } from '../../../protocol/main-argument.ts';
 import type { Session } from '../../session/session.ts';
 import { clip, tail } from '../../tools/bounds.ts';
 import { projectPath } from '../../tools/paths.ts';
@@ -86,7 +87,7 @@ export class Relay {
         this.streamed = '';
         break;
       case 'tool.call':
-        this.show(`${payload.name} ${Object.values(payload.args).find((value) => typeof value === 'string') ?? ''}`);
+        this.show(`${payload.name} ${callSubject(payload.args)}`);
         break;
     }
   }
