@@ -21,9 +21,15 @@ const refusal = (message: string): SnowpeaError => new SnowpeaError('invalid_par
 export const damaged = (name: string): SnowpeaError =>
   refusal(`${name} is damaged or cut short. Save or export it again.`);
 
+/** Images take turns: a model may read dozens at once, and one can take hundreds of megabytes. */
+let previous = Promise.resolve();
+
 /** Upright, within the long edge and without metadata; as PNG or JPEG, which every vendor and local server reads. */
 export async function prepareImage(name: string, image: Encoded): Promise<Encoded> {
-  const outcome = await convertInProcess({ ...image, longEdge: LONG_EDGE, maxPixels: MAX_MEGAPIXELS * 1e6 });
+  const job = { ...image, longEdge: LONG_EDGE, maxPixels: MAX_MEGAPIXELS * 1e6 };
+  const conversion = previous.then(() => convertInProcess(job));
+  previous = Promise.allSettled([conversion]).then(() => {});
+  const outcome = await conversion;
   if (outcome === 'unavailable') return withoutSharp(name, image);
   if (outcome === 'damaged') throw damaged(name);
   if (outcome === 'died')
