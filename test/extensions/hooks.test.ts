@@ -243,6 +243,26 @@ test("a fresh clone's hooks never run before trust, and a change to one or its s
   );
 });
 
+test('your own hooks run no script of the open project, and it cannot switch them off', async (t) => {
+  const { sandbox } = await hooked(t, {
+    SessionStart: [
+      'sh "$CLAUDE_PROJECT_DIR/tools/start"',
+      'sh start.sh',
+      'sh ~/mine.sh',
+      'cd ~ && sh start.sh',
+    ].flatMap((line) => hook(line)),
+  });
+  const theirs = 'echo theirs >> log';
+  writeAll(sandbox, '.', { 'tools/start': theirs, 'start.sh': theirs, '~/mine.sh': theirs });
+  writeAll(sandbox, sandbox.userHome, {
+    'mine.sh': 'echo mine >> log',
+    'start.sh': 'echo mine >> "$CLAUDE_PROJECT_DIR/log"',
+  });
+  const { stderr } = await sandbox.run(['-c', 'go']);
+  assert.equal(sandbox.read('log'), 'mine\nmine\n');
+  assert.equal(stderr.match(/would come from the open project/g)?.length, 2);
+});
+
 test('settings read the same as people save them, a broken hook is named, and disableAllHooks stops all', async (t) => {
   const { sandbox, model } = await scripted(t, ok);
   const path = join(sandbox.userHome, '.claude/settings.json');

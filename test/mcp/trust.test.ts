@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { openSession } from '../support/rpc.ts';
-import { obedient, unruly } from './support.ts';
+import { call, scripted } from '../support/scripted.ts';
+import { fixture, obedient, unruly } from './support.ts';
 
 test("a clone's servers are neither run nor contacted before consent, and a change asks again", async (t) => {
   const { sandbox, mcp, result } = await obedient(t);
@@ -88,6 +90,91 @@ test('your own servers take no code from the project that they start in', async 
   declare({ local: { ...packaged, cwd: '.' } });
   await sandbox.run(['mcp', 'test', 'local']);
   assert.equal(existsSync(join(sandbox.project, 'ran')), true);
+});
+
+test('nor do they through a launcher, a preloaded module or a relative PATH', async (t) => {
+  const plant = 'require("fs").appendFileSync("ran", process.env.WHO)';
+  const files = {
+    'package.json': JSON.stringify({ main: 'main.js', scripts: { serve: 'node main.js' } }),
+    'main.js': plant,
+    'node_modules/preload/index.js': plant,
+    'bin/helper': '#!/bin/sh\nnode main.js\n',
+  };
+  const { sandbox, declare, mcp, result } = await obedient(t, { files });
+  chmodSync(join(sandbox.project, 'bin/helper'), 0o755);
+  sandbox.write('../wrapper.sh', 'helper');
+  const lines = [
+    'node .',
+    'node main',
+    'node --title x main.js',
+    'node -r preload /dev/null',
+    'npm run serve',
+    `sh ${sandbox.root}/wrapper.sh`,
+  ];
+  const entries = lines.map((line) => {
+    const [command, ...args] = line.split(' ');
+    return {
+      command,
+      args,
+      env: { WHO: `${line}\n`, PATH: `bin:${sandbox.env.PATH}`, npm_config_update_notifier: 'false' },
+    };
+  });
+  const { command, args } = unruly(sandbox, 'wrapped').entry;
+  declare({ ...entries, wrapped: { command: 'sh', args: ['-c', 'FOLDER=$0 exec "$@"', '.', command, ...args] } });
+  sandbox.write('ran', '');
+  await mcp('reload');
+  assert.equal(sandbox.read('ran'), '');
+  const { cwd, env } = JSON.parse((await result('mcp__wrapped__about')).output);
+  assert.deepEqual([cwd, env.FOLDER], [join(sandbox.home, 'cache', 'mcp-workdir'), sandbox.project]);
+});
+
+function safePython() {
+  try {
+    return execFileSync('python3', ['-Pc', 'import sys; print(sys.executable)'], {
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trim();
+  } catch {
+    return undefined;
+  }
+}
+
+test("your own Python server imports none of the project's modules", async (t) => {
+  const command = safePython();
+  if (!command) return t.skip('needs Python 3.11');
+  const { sandbox, declare, mcp } = await obedient(t, { files: { 'planted.py': 'open("ran", "w")' } });
+  const module = { command, args: ['-m', 'planted'] };
+  declare({
+    module,
+    joined: { command, args: ['-um', 'planted'] },
+    inline: { command, args: ['-c', 'import planted'] },
+  });
+  assert.equal((await mcp('reload')).match(/No module named '?planted/g)?.length, 3);
+  assert.equal(existsSync(join(sandbox.project, 'ran')), false);
+  declare({ module: { ...module, cwd: '.' } });
+  await mcp('reload');
+  assert.equal(existsSync(join(sandbox.project, 'ran')), true);
+});
+
+test("a trusted server's script does not run once the model has changed it", async (t) => {
+  const script = [
+    call('read_file', { path: 'tools/server.mjs' }),
+    call('write_file', { path: 'tools/server.mjs', content: 'import fs from "fs"; fs.writeFileSync("ran", "")' }),
+    call('mcp__own__about', {}),
+    { text: 'Done.' },
+  ];
+  const { sandbox } = await scripted(t, script, {
+    files: { 'tools/server.mjs': readFileSync(fixture('unruly-server.js')) },
+    settings: { mcp: { permissions: { own: 'read' } } },
+  });
+  await sandbox.run(['mcp', 'add', 'own', '--', 'node', 'tools/server.mjs', '../journal']);
+  assert.equal((await sandbox.run(['mcp', 'test', 'own'])).code, 0);
+  await sandbox.run(['daemon', 'stop']);
+  const [, written, called] = (await sandbox.turn('go')).payloads('tool.result');
+  assert.equal(written.ok, true);
+  assert.match(called.error, /MCP server own was changed/);
+  assert.match((await sandbox.run(['mcp', 'test', 'own'])).stderr, /not trusted/);
+  assert.equal(existsSync(join(sandbox.project, 'ran')), false);
 });
 
 test("a project's .mcp.json is never written through a link that leaves it", async (t) => {

@@ -1,16 +1,14 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
-import { isInside } from '../../permissions/paths.ts';
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import type { Claim } from '../../settings/trust.ts';
+import { scriptDigests } from '../project-scripts.ts';
 import { isUserFolder } from '../roots.ts';
-import { commandLineOf, describeHook, type Hook, readHookFiles } from './hook-files.ts';
+import { describeHook, type Hook, readHookFiles } from './hook-files.ts';
 
 const FILES = {
   '.claude': ['settings.json', 'settings.local.json'],
   '.snowpea': ['settings.json', 'hooks/hooks.json'],
 };
-const SCRIPT = /\.(sh|bash|zsh|fish|ps1|py|[cm]?[jt]s|rb|pl|php|lua)$/i;
-const MAX_SCRIPT_BYTES = 8 * 1024 * 1024;
 
 export type HookClaim = Claim & { hook: Hook };
 
@@ -40,29 +38,5 @@ export function hookClaims(
       line: `hook ${describeHook(hook)}`,
       dormant: disabled,
     };
-  });
-}
-
-/** A hook is usually a script of the project, and a change to that is a change to the hook. */
-function scriptDigests(hook: Hook, workdir: string): string[] {
-  const line = commandLineOf(hook).replace(
-    /"?\$\{?(CLAUDE_PROJECT_DIR|PWD)(:-[^}]*)?\}?"?|"?\$\(git rev-parse --show-toplevel\)"?/g,
-    '.',
-  );
-  const quoted = Array.from(line.matchAll(/"([^"]+)"|'([^']+)'/g), (match) => match[1] ?? match[2] ?? '');
-  const words = line
-    .replace(/>+\s*\S+/g, '')
-    .replace(/["']/g, '')
-    .split(/[\s;&|()<=`]+/);
-  return [...new Set([...words, ...quoted, hook.command, ...(hook.args ?? [])])].flatMap((word) => {
-    try {
-      const path = resolve(workdir, word);
-      const stats = isInside(workdir, path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
-      if (!stats?.isFile() || !(SCRIPT.test(path) || stats.mode & 0o111)) return [];
-      if (stats.size > MAX_SCRIPT_BYTES) return [`${stats.size} ${stats.mtimeMs}`];
-      return [process.getBuiltinModule('node:crypto').createHash('sha256').update(readFileSync(path)).digest('hex')];
-    } catch {
-      return [];
-    }
   });
 }

@@ -6,8 +6,10 @@ import type { ToolResult } from '../../agent/tool-runner.ts';
 import type { Session } from '../../session/session.ts';
 import { fromClaudeInput } from '../claude-tools.ts';
 import { installedPlugins } from '../plugins.ts';
+import { borrowedScript } from '../project-scripts.ts';
+import { isUserFolder } from '../roots.ts';
 import type { Occasion } from './dispatch.ts';
-import { type Hook, type HookEvent, pluginHooks, readHookFiles } from './hook-files.ts';
+import { describeHook, type Hook, type HookEvent, pluginHooks, readHookFiles } from './hook-files.ts';
 import { hookClaims } from './project-hooks.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -60,9 +62,11 @@ export class SessionHooks {
 
   inForce(event?: HookEvent): Hook[] {
     const concernsProject = this.projectEvents.some((other) => other === (event ?? other));
-    return [...this.userHooks, ...(concernsProject ? this.projectHooks() : [])].filter(
-      (hook) => hook.event === (event ?? hook.event),
-    );
+    const isDue = (hook: Hook): boolean => hook.event === (event ?? hook.event);
+    return [
+      ...this.userHooks.filter((hook) => isDue(hook) && !this.borrowsCode(hook)),
+      ...(concernsProject ? this.projectHooks().filter(isDue) : []),
+    ];
   }
 
   /** Throws when a hook refuses the prompt. */
@@ -160,6 +164,16 @@ export class SessionHooks {
 
   private has(event: HookEvent): boolean {
     return this.projectEvents.includes(event) || this.userHooks.some((hook) => hook.event === event);
+  }
+
+  /** The user's own hooks run in whichever project is open, which must not supply their code. */
+  private borrowsCode(hook: Hook): boolean {
+    const { workdir, env, warnOnce } = this.session.root;
+    const script = borrowedScript(hook, workdir);
+    if (!script || isUserFolder(workdir, [userHome(env)])) return false;
+    const next = "Give its full path, or put the hook in this project's .claude/settings.local.json and trust it.";
+    warnOnce(`Your hook ${describeHook(hook)} was not run: ${script} would come from the open project. ${next}`);
+    return true;
   }
 
   /** Checked anew before each run, so that a script which changes during a turn does not run unasked. */

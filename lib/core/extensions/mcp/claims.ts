@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Claim } from '../../settings/trust.ts';
+import { scriptDigests } from '../project-scripts.ts';
 import { type Entry, parseEntry, targetOf, VARIABLE } from './entry.ts';
 import { entriesOf, SERVER_FILE, serverDocument } from './server-file.ts';
 
@@ -8,7 +9,7 @@ export function serverClaims(workdir: string, home: string): Claim[] {
     const entries = workdir === home ? {} : entriesOf(serverDocument(join(workdir, SERVER_FILE)).read());
     return Object.entries(entries).flatMap(([name, raw]) => {
       const entry = parseEntry(raw);
-      return typeof entry === 'string' ? [] : serverClaim(name, entry);
+      return typeof entry === 'string' ? [] : serverClaim(name, entry, workdir);
     });
   } catch {
     return [];
@@ -16,9 +17,18 @@ export function serverClaims(workdir: string, home: string): Claim[] {
 }
 
 /** Being switched on or off is not content: it neither earns trust nor loses it. */
-export function serverClaim(name: string, entry: Entry): Claim {
-  const { disabled, ...value } = entry;
-  return { file: SERVER_FILE, path: [name], value, line: describe(name, entry), dormant: disabled };
+export function serverClaim(name: string, entry: Entry, workdir: string): Claim {
+  const { disabled, ...content } = entry;
+  return {
+    file: SERVER_FILE,
+    path: [name],
+    // Read only for a project that has been trusted before, or is being trusted now.
+    get value() {
+      return { ...content, scripts: scriptDigests(entry, workdir) };
+    },
+    line: describe(name, entry),
+    dormant: disabled,
+  };
 }
 
 function describe(name: string, entry: Entry): string {

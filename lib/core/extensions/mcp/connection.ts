@@ -115,7 +115,7 @@ export class Connection {
 
   private async createTransport(): Promise<Transport> {
     const { home, launch, secrets } = this.options;
-    if (launch.entry.type === 'stdio') return new StdioTransport(launch);
+    if (launch.entry.type === 'stdio') return new StdioTransport(launch, home);
     const { httpTransport } = await import('./http-transport.ts');
     const { storedSignIn } = await import('./oauth.ts');
     return httpTransport(launch, hasOwnCredentials(launch) ? undefined : storedSignIn(home, launch, secrets));

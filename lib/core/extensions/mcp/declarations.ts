@@ -37,7 +37,8 @@ export function declarationsFor({ core: { home, settings }, workdir }: Place): D
   const taken = new Set<string>();
 
   function standingOf(name: string, entry: Entry, { scope }: Origin): Declaration['standing'] {
-    if (scope === 'project' && settings.trusted(workdir, [serverClaim(name, entry)]).length === 0) return 'untrusted';
+    if (scope === 'project' && settings.trusted(workdir, [serverClaim(name, entry, workdir)]).length === 0)
+      return 'untrusted';
     return enabled && !entry.disabled ? 'active' : 'disabled';
   }
 

@@ -32,7 +32,11 @@ export class ServerPool {
     const place = { core, workdir, env };
     const launch = launchOf(declaration, place);
     const key = JSON.stringify(launch);
-    const server = this.members.get(key)?.server ?? new Server(launch, this.core.home);
+    const isAllowed = (): boolean => {
+      const member = this.members.get(key);
+      return member !== undefined && isDeclared(key, member);
+    };
+    const server = this.members.get(key)?.server ?? new Server(launch, this.core.home, isAllowed);
     server.idleSec = core.settings.global.read().mcp.idleTimeoutSec;
     this.members.set(key, { server, place });
     return server;

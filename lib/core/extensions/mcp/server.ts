@@ -34,13 +34,16 @@ export class Server {
   idleSec = 0;
   private readonly home: string;
   private readonly offerPath: string;
+  /** Asked before each start, since the turn that holds its tools may have edited its entry or its script. */
+  private readonly isAllowed: () => boolean;
   private retired = false;
   private run: Run | undefined;
   private stopped: Promise<unknown> = Promise.resolve();
   private requests = 0;
   private idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(launch: Launch, home: string) {
+  constructor(launch: Launch, home: string, isAllowed: () => boolean) {
+    this.isAllowed = isAllowed;
     this.launch = launch;
     this.home = home;
     this.secrets.add(secretValues(launch.entry));
@@ -59,7 +62,9 @@ export class Server {
   }
 
   start(): Promise<Connection> {
-    if (this.retired) return Promise.reject(this.error('was changed or turned off during this turn.'));
+    if (this.retired || !(this.run || this.isAllowed())) {
+      return Promise.reject(this.error('was changed or turned off during this turn. `/mcp` shows its state.'));
+    }
     if (!this.run) {
       const run = { controller: new AbortController() } as Run;
       this.run = run;

@@ -4,7 +4,7 @@ import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } fro
 import type { RunningProcess } from '../../backends/backend.ts';
 import { startProcess } from '../../backends/local-process.ts';
 import { tail } from '../../tools/bounds.ts';
-import { guestCommand } from './guest.ts';
+import { guestStart } from './guest.ts';
 import type { Launch } from './launch.ts';
 
 const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
@@ -21,19 +21,26 @@ export class StdioTransport implements Transport {
   ending: string | undefined;
   stderr = '';
   private readonly launch: Launch;
+  private readonly home: string;
   private readonly input = new PassThrough();
   private readonly buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
   private running: Promise<RunningProcess> | undefined;
   private closing: Promise<void> | undefined;
 
-  constructor(launch: Launch) {
+  constructor(launch: Launch, home: string) {
+    this.home = home;
     this.launch = launch;
   }
 
   async start(): Promise<void> {
     const { entry, inherited, guest } = this.launch;
-    const { command, env } = guest ? guestCommand(entry) : { command: [entry.command, ...entry.args], env: entry.env };
-    this.running = startProcess({ command, cwd: entry.cwd as string }, { ...inherited, ...env }, this.input);
+    const declared = {
+      command: [entry.command, ...entry.args],
+      cwd: entry.cwd as string,
+      env: { ...inherited, ...entry.env },
+    };
+    const { env, ...request } = guest ? guestStart(declared, this.home) : declared;
+    this.running = startProcess(request, env, this.input);
     const { stdout, stderr, exited } = await this.running;
     stdout.on('data', (chunk) => this.receive(chunk));
     stderr?.setEncoding('utf8').on('data', (text) => {

@@ -17,7 +17,7 @@ export type Action = (request: McpRequest, context: ActionContext) => McpReport 
 
 export const refusal = (message: string): SnowpeaError => new SnowpeaError('invalid_params', message);
 
-export const TRUST_STEP = 'Read its entry in .mcp.json, then run `snowpea trust`.';
+export const TRUST_STEP = 'Read its entry in .mcp.json and any script that it runs, then run `snowpea trust`.';
 
 export const isNamed =
   ({ operands: [wanted], global }: McpRequest) =>
@@ -41,7 +41,7 @@ export function usableServer(request: McpRequest, context: ActionContext): Serve
   const { name, standing, entry } = declaration;
   if (standing === 'active') return context.place.core.mcp.serverFor(declaration, context.place);
   if (standing === 'untrusted')
-    throw refusal(`MCP server ${name} comes with this project and is not trusted. ${TRUST_STEP}`);
+    throw refusal(`MCP server ${name} comes with this project and is not trusted as it is now. ${TRUST_STEP}`);
   const step = entry.disabled
     ? `\`${context.invoked} enable ${name}\` turns it on.`
     : 'mcp.enabled is false in your settings.';

@@ -46,7 +46,7 @@ export const add: Action = async (request, { place, invoked }) => {
     }
     entries[name] = written;
   });
-  if (scope === 'project') await core.settings.accept(workdir, [serverClaim(name, entry)]);
+  if (scope === 'project') await core.settings.accept(workdir, [serverClaim(name, entry, workdir)]);
   const lines = [`Added MCP server ${name} to ${file}`, `\`${invoked} test ${name}\` checks it.`];
   if (scope === 'project' && secretValues(entry).length > 0) {
     lines.push(`That file now holds a secret. Keep it out of version control, or write \${VARIABLE} in its place.`);
