@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { existsSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { type TestContext, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { createSandbox, type Sandbox } from '../support/sandbox.ts';
+import { createSandbox, type Sandbox, until } from '../support/sandbox.ts';
 import { call, scripted } from '../support/scripted.ts';
 import { KEYS, startUi } from '../support/terminal.ts';
 import { commit, heard, hook, OFFLINE, skill, writeAll } from './support.ts';
@@ -187,4 +189,24 @@ test('default marketplaces are fetched on first use, and one that fails leaves t
   assert.deepEqual(await sandbox.json(['skill', 'search', 'later']), []);
   assert.deepEqual(await sandbox.json(['skill', 'marketplace', 'update']), { updated: ['main'] });
   assert.equal((await sandbox.json(['skill', 'search', 'later'])).length, 1);
+});
+
+test('a fetch ends with the command that asked for it, or with the daemon, and leaves nothing', async (t) => {
+  const sandbox = offline(t);
+  const sockets: Socket[] = [];
+  const silent = createServer((socket) => void sockets.push(socket.on('error', () => {}).resume()));
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => {
+    for (const socket of sockets) socket.destroy();
+    silent.close();
+  });
+  const url = `http://127.0.0.1:${(silent.address() as AddressInfo).port}/kit.git`;
+  for (const [index, ending] of ['interrupt', 'daemon stop'].entries()) {
+    const { child, done } = sandbox.start(['skill', 'install', url]);
+    const socket = await until(() => sockets[index]);
+    if (ending === 'interrupt') child.kill('SIGINT');
+    else await sandbox.run(['daemon', 'stop']);
+    await until(() => socket.destroyed && installed(sandbox).length === 0, `git to end after ${ending}`);
+    assert.notEqual((await done).code, 0);
+  }
 });

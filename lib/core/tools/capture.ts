@@ -22,12 +22,11 @@ export async function readRecords(
   const process = await backend.spawn(request);
   let errors = '';
   let rest = '';
-  let stopped = false;
+  let stopped: Promise<void> | undefined;
   const stop = (): void => {
-    stopped = true;
     process.stdout.destroy();
     process.stderr?.destroy();
-    void process.stop();
+    stopped = process.stop();
   };
   process.stderr?.setEncoding('utf8').on('data', (text: string) => {
     if (errors.length < ERROR_CHARS) errors += text;
@@ -43,5 +42,7 @@ export async function readRecords(
   signal?.addEventListener('abort', stop);
   await closed;
   signal?.removeEventListener('abort', stop);
+  // The daemon may be about to exit.
+  if (signal?.aborted) await stopped;
   return { code: stopped ? null : (await process.exited).code, errors: errors.slice(0, ERROR_CHARS).trim() };
 }

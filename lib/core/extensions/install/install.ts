@@ -2,7 +2,6 @@ import { existsSync, promises as fs, lstatSync, readFileSync, statSync } from 'n
 import { basename, dirname, join, resolve } from 'node:path';
 import { SnowpeaError } from '../../../protocol/errors.ts';
 import type { InstalledPlugin } from '../../../protocol/skills.ts';
-import type { Place } from '../../commands/command.ts';
 import { isInside } from '../../permissions/paths.ts';
 import { findFiles } from '../find-files.ts';
 import { checkedName } from '../names.ts';
@@ -10,7 +9,7 @@ import { MANIFEST_FILES, type Plugin, pluginPath, pluginsFolder, readManifest } 
 import { pluginRoot } from '../roots.ts';
 import { contentsOf } from './contents.ts';
 import { copyPlugin } from './copy.ts';
-import { checkOut } from './git.ts';
+import { checkOut, type Errand } from './git.ts';
 import { INDEX_FILES, Marketplaces } from './marketplaces.ts';
 import { findOffer, locate, type Offer } from './offers.ts';
 import { type Origin, parseOrigin, spellOrigin, withoutPassword } from './origin.ts';
@@ -25,7 +24,7 @@ export function installSpecOf(root: string): string | null {
 }
 
 /** Builds the whole plugin beside its place, checks it, and only then moves it there. None of its code runs. */
-export async function installPlugin(written: string, place: Place): Promise<InstalledPlugin> {
+export async function installPlugin(written: string, place: Errand): Promise<InstalledPlugin> {
   const marketplaces = new Marketplaces(place);
   const direct = parseOrigin(written, place);
   const offer = direct ? undefined : await findOffer(written, marketplaces);
@@ -64,6 +63,7 @@ export async function installPlugin(written: string, place: Place): Promise<Inst
         `A plugin ${name} is already installed, from ${installSpecOf(root) ?? 'elsewhere'}. ${next}`,
       );
     }
+    place.signal.throwIfAborted();
     swapIn(staging, root, fresh);
     const contents = contentsOf({ name, root: await fs.realpath(root), manifest });
     const warnings = [...marketplaces.warnings, ...contents.warnings];
@@ -83,13 +83,13 @@ export async function removePlugin(name: string, home: string): Promise<void> {
 }
 
 /** The folder that holds the origin's files, with links resolved. */
-async function obtain(origin: Origin, staging: string, { env }: Place): Promise<string> {
+async function obtain(origin: Origin, staging: string, place: Errand): Promise<string> {
   if ('folder' in origin) {
     return fs.realpath(basename(origin.folder).toLowerCase() === 'skill.md' ? dirname(origin.folder) : origin.folder);
   }
   const folder = join(staging, 'repository');
   await fs.mkdir(folder);
-  await checkOut(origin, folder, env);
+  await checkOut(origin, folder, place);
   return folder;
 }
 

@@ -4,10 +4,9 @@ import { isAbsolute, join } from 'node:path';
 import * as z from 'zod/mini';
 import { describeFailure, SnowpeaError } from '../../../protocol/errors.ts';
 import type { MarketplaceListing } from '../../../protocol/skills.ts';
-import type { Place } from '../../commands/command.ts';
 import { JsonDocument } from '../../store/document.ts';
 import { checkedName } from '../names.ts';
-import { checkOut } from './git.ts';
+import { checkOut, type Errand } from './git.ts';
 import { gitHubOrigin, type Origin, parseOrigin, spellOrigin, withoutPassword } from './origin.ts';
 import { remove, swapIn, withStaging } from './staging.ts';
 
@@ -39,11 +38,11 @@ export interface Marketplace {
 /** The marketplaces that the user knows. One in git is fetched when it is first needed, and again after a day. */
 export class Marketplaces {
   readonly warnings: string[] = [];
-  private readonly place: Place;
+  private readonly place: Errand;
   private readonly list: JsonDocument<z.output<typeof listFile>, z.input<typeof listFile>>;
   private readonly copies: string;
 
-  constructor(place: Place) {
+  constructor(place: Errand) {
     this.place = place;
     this.list = new JsonDocument(join(place.core.home, 'marketplaces.json'), listFile);
     this.copies = join(place.core.home, 'marketplaces');
@@ -142,7 +141,7 @@ export class Marketplaces {
         await withStaging(this.copies, async (staging) => {
           const fresh = join(staging, 'fresh');
           await fs.mkdir(fresh);
-          await checkOut(origin, fresh, this.place.env);
+          await checkOut(origin, fresh, this.place);
           await remove(join(fresh, '.git'));
           readIndex(fresh, origin);
           swapIn(staging, folder, fresh);

@@ -1,6 +1,7 @@
 import type { SkillListing, SkillReport } from '../../../protocol/skills.ts';
 import type { Place } from '../../commands/command.ts';
 import { Library, qualifiedName } from '../library.ts';
+import type { Errand } from './git.ts';
 import { installSpecOf } from './install.ts';
 import { Marketplaces } from './marketplaces.ts';
 import { offersOf } from './offers.ts';
@@ -38,7 +39,7 @@ export function listSkills(place: Place): SkillReport {
 }
 
 /** What is installed or on offer and mentions every word; matches in the name come first. */
-export async function searchSkills(query: string, place: Place): Promise<SkillReport> {
+export async function searchSkills(query: string, place: Errand): Promise<SkillReport> {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const mentions = (...texts: unknown[]): boolean =>
     words.every((word) => texts.join(' ').toLowerCase().includes(word));
