@@ -96,7 +96,13 @@ async function admit(
       const args = parseArguments(found, given);
       return {
         args,
-        request: { tool: found.name, permission: found.permission, args: given, effects: found.effects(args) },
+        request: {
+          tool: found.name,
+          alias: found.alias,
+          permission: found.permission,
+          args: given,
+          effects: found.effects(args),
+        },
       };
     };
     const asked = examine(call.args);

@@ -2,6 +2,8 @@
 
 interface Counterpart {
   name: string;
+  /** What it was called before, and still answers to. */
+  formerly?: string;
   /** Their name for each of our arguments that they call something else. */
   renamed?: Record<string, string>;
 }
@@ -21,7 +23,7 @@ const COUNTERPARTS: Record<string, Counterpart> = {
   process_kill: { name: 'KillShell' },
   web_extract: { name: 'WebFetch' },
   web_search: { name: 'WebSearch' },
-  delegate_task: { name: 'Agent', renamed: { task: 'prompt', agent: 'subagent_type' } },
+  delegate_task: { name: 'Agent', formerly: 'Task', renamed: { task: 'prompt', agent: 'subagent_type' } },
   todo: { name: 'TodoWrite' },
   skill: { name: 'Skill', renamed: { name: 'skill' } },
   ask_user: { name: 'AskUserQuestion' },
@@ -30,6 +32,10 @@ const COUNTERPARTS: Record<string, Counterpart> = {
 type Args = Record<string, unknown>;
 
 export const claudeName = (tool: string): string => COUNTERPARTS[tool]?.name ?? tool;
+
+/** Every name that means this very tool. */
+export const namesOf = (tool: string, alias: string | undefined): string[] =>
+  [tool, alias ?? claudeName(tool), COUNTERPARTS[tool]?.formerly ?? []].flat();
 
 /** `file_path` is absolute there, and a shell's `timeout` is in milliseconds. */
 export function toClaudeInput(tool: string, args: Args, resolve: (path: string) => string): Args {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { describeFailure, SnowpeaError } from '../../protocol/errors.ts';
@@ -64,6 +64,19 @@ export function readManifest(root: string): PluginManifest {
 /** Fills in `${CLAUDE_PLUGIN_ROOT}` and `${SNOWPEA_PLUGIN_ROOT}`, braces optional. Not for text that a shell reads. */
 export function expandPluginRoot(text: string, root: string): string {
   return text.replace(/\$(?:\{(?:CLAUDE|SNOWPEA)_PLUGIN_ROOT\}|(?:CLAUDE|SNOWPEA)_PLUGIN_ROOT\b)/g, () => root);
+}
+
+/** What a plugin's programs are told. The data folder outlasts an update, and is made by whoever starts one. */
+export const pluginVariables = ({ name, root }: Plugin, home: string): Record<string, string> => ({
+  CLAUDE_PLUGIN_ROOT: root,
+  SNOWPEA_PLUGIN_ROOT: root,
+  CLAUDE_PLUGIN_DATA: dataFolder(name, home),
+});
+
+const dataFolder = (plugin: string, home: string): string => join(home, 'plugin-data', plugin);
+
+export function makeDataFolder(plugin: string, home: string): void {
+  mkdirSync(dataFolder(plugin, home), { recursive: true, mode: 0o700 });
 }
 
 /** Makes a path from a manifest absolute, and refuses one that leaves the plugin. It need not exist. */

@@ -2,17 +2,16 @@
 import { relative } from 'node:path';
 import type { GateRequest } from '../permissions/gate.ts';
 import type { Session } from '../session/session.ts';
-import { claudeName } from './claude-tools.ts';
+import { namesOf } from './claude-tools.ts';
 
 /** Tools that Claude Code lacks come with those that do their work there. */
 const ALSO_NAMED: Record<string, string[]> = {
   list_dir: ['Read', 'Glob'],
   edit_file: ['MultiEdit'],
-  delegate_task: ['Task'],
 };
 const GIT_TOOL = /^git_(\w+)$/;
 
-export type PatternCall = Pick<GateRequest, 'tool' | 'args' | 'effects'>;
+export type PatternCall = Pick<GateRequest, 'tool' | 'alias' | 'args' | 'effects'>;
 
 /** With `every`, the patterns must cover all that the call does; with `some`, any part of it, or what may be one. */
 export async function matchesPatterns(
@@ -21,19 +20,19 @@ export async function matchesPatterns(
   extent: 'every' | 'some',
   session: Session,
 ): Promise<boolean> {
-  const limits = limitsOn(call.tool, patterns);
+  const limits = limitsOn(call, patterns);
   if (limits.length === 0) return false;
   if (limits.includes('*')) return true;
   return withinLimits(limits, call, extent, session);
 }
 
 /** What stands in the parentheses of each pattern that names the tool; `*` for one that has none. */
-export function limitsOn(tool: string, patterns: string[]): string[] {
+export function limitsOn({ tool, alias }: Pick<PatternCall, 'tool' | 'alias'>, patterns: string[]): string[] {
   const throughShell = GIT_TOOL.test(tool) || tool.startsWith('process_');
-  const names = [tool, claudeName(tool), ...(ALSO_NAMED[tool] ?? []), ...(throughShell ? ['Bash', 'shell'] : [])];
+  const names = [...namesOf(tool, alias), ...(ALSO_NAMED[tool] ?? []), ...(throughShell ? ['Bash', 'shell'] : [])];
   return patterns.flatMap((pattern) => {
     const [, name = '', limit = '*'] = /^([^(]*)(?:\((.*)\))?$/s.exec(pattern) ?? [];
-    const named = names.some((other) => fits(name.toLowerCase(), other.toLowerCase())) || tool.startsWith(`${name}__`);
+    const named = names.some((other) => fits(name.toLowerCase(), other.toLowerCase()) || other.startsWith(`${name}__`));
     return named ? [limit.trim()] : [];
   });
 }

@@ -12,6 +12,7 @@ import { pathConcerns } from './path-concerns.ts';
 
 export interface GateRequest {
   tool: string;
+  alias?: string;
   permission: PermissionClass;
   args: Record<string, unknown>;
   effects: Effect[];

@@ -55,6 +55,8 @@ export type ToolOutcome =
 
 export interface Tool<Args = unknown> {
   name: string;
+  /** Claude Code's name for an MCP tool, which hooks, skills and agents may know it by. */
+  alias?: string;
   category: string;
   permission: PermissionClass;
   /** For the model. Sent with every request, so each word counts. */

@@ -70,7 +70,7 @@ export class Role {
       (tool) =>
         !tool.rootOnly &&
         (tool.permission !== 'delegate' || lineage.length <= MAX_DEPTH) &&
-        lineage.every(({ role }) => role?.mayUse(tool.name) ?? true),
+        lineage.every(({ role }) => role?.mayUse(tool) ?? true),
     );
     return this.reportTool ? [...tools, this.reportTool] : tools;
   }
@@ -90,10 +90,11 @@ export class Role {
     return barred ? deny(`may not use ${this.disallowed.join(', ')}`) : undefined;
   }
 
-  private mayUse(tool: string): boolean {
+  private mayUse({ name: tool, alias }: Tool): boolean {
     const namedIn = (patterns: string[]): boolean =>
-      limitsOn(tool, patterns).length > 0 || (isMcpGateway(tool) && patterns.some((name) => name.startsWith('mcp__')));
-    return this.allowed.every(namedIn) && !limitsOn(tool, this.disallowed).includes('*');
+      limitsOn({ tool, alias }, patterns).length > 0 ||
+      (isMcpGateway(tool) && patterns.some((name) => name.startsWith('mcp__')));
+    return this.allowed.every(namedIn) && !limitsOn({ tool, alias }, this.disallowed).includes('*');
   }
 }
 

@@ -2,7 +2,7 @@
 import type { Mode } from '../../../protocol/modes.ts';
 import type { ToolResult } from '../../agent/tool-runner.ts';
 import type { Session } from '../../session/session.ts';
-import { claudeName, toClaudeInput } from '../claude-tools.ts';
+import { claudeName, namesOf, toClaudeInput } from '../claude-tools.ts';
 import { quoteWord } from '../shell-text.ts';
 import { matchesPatterns, type PatternCall } from '../tool-patterns.ts';
 import { type Hook, type HookEvent, matcherOf } from './hook-files.ts';
@@ -28,7 +28,8 @@ export async function startHooks(
 ): Promise<{ hook: Hook; run: Promise<HookRun> }[]> {
   const { event, subject, fields, call, result } = occasion;
   const seen = call && asSeenByHooks(call);
-  const subjects = call && seen ? [call.tool, claudeName(seen.tool)] : subject === undefined ? undefined : [subject];
+  const subjects =
+    call && seen ? [call.tool, ...namesOf(seen.tool, seen.alias)] : subject === undefined ? undefined : [subject];
   const chosen = new Map<string, Hook>();
   for (const hook of hooks) {
     if (subjects && !subjects.some((name) => matcherOf(hook.matcher)?.(name))) continue;
@@ -47,7 +48,7 @@ export async function startHooks(
     event,
     ...fields,
     ...(seen && {
-      tool_name: claudeName(seen.tool),
+      tool_name: seen.alias ?? claudeName(seen.tool),
       snowpea_tool_name: call.tool,
       tool_input: toolInput,
       tool_use_id: call.callId,

@@ -1,11 +1,9 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describeFailure } from '../../../protocol/errors.ts';
 import { createLocalBackend } from '../../backends/local.ts';
 import type { Place } from '../../commands/command.ts';
-import { expandPluginRoot } from '../plugins.ts';
+import { expandPluginRoot, makeDataFolder, pluginVariables } from '../plugins.ts';
 import { fillShellLine } from '../shell-text.ts';
 import type { Hook } from './hook-files.ts';
 
@@ -78,9 +76,8 @@ function variablesFor(
     SNOWPEA_TOOL_NAME: String(input.snowpea_tool_name ?? ''),
   };
   if (!plugin) return common;
-  const data = join(core.home, 'plugin-data', plugin.name);
-  mkdirSync(data, { recursive: true, mode: 0o700 });
-  return { ...common, CLAUDE_PLUGIN_ROOT: plugin.root, SNOWPEA_PLUGIN_ROOT: plugin.root, CLAUDE_PLUGIN_DATA: data };
+  makeDataFolder(plugin.name, core.home);
+  return { ...common, ...pluginVariables(plugin, core.home) };
 }
 
 function collect(stream: Readable): { text: string; closed: Promise<unknown> } {

@@ -4,12 +4,13 @@ import type { Place } from '../../commands/command.ts';
 import { installedPlugins, type Plugin, pluginPath } from '../plugins.ts';
 import { serverClaim } from './claims.ts';
 import { type Entry, parseEntry } from './entry.ts';
+import { pluginServerName } from './names.ts';
 import { entriesOf, SERVER_FILE, type ServerFile, serverDocument } from './server-file.ts';
 
 interface Origin {
   scope: 'project' | 'global' | 'settings' | `plugin:${string}`;
   file: string;
-  pluginRoot?: string;
+  plugin?: Plugin;
 }
 
 /** A server as some file names it. Only an `active` one may be started or contacted. */
@@ -42,9 +43,16 @@ export function declarationsFor({ core: { home, settings }, workdir }: Place): D
     return enabled && !entry.disabled ? 'active' : 'disabled';
   }
 
+  /** Two plugins may each bring a server of one name, and both are wanted. */
+  function nameFor(written: string, { plugin }: Origin): string {
+    const clashes = found.servers.some((other) => other.name === written && other.plugin && other.plugin !== plugin);
+    return plugin && clashes ? pluginServerName(plugin.name, written) : written;
+  }
+
   function collect(origin: Origin, read = () => entriesOf(serverDocument(origin.file).read())): void {
     try {
-      for (const [name, raw] of Object.entries(read())) {
+      for (const [written, raw] of Object.entries(read())) {
+        const name = nameFor(written, origin);
         const entry = parseEntry(raw);
         if (typeof entry === 'string') {
           found.broken.push({ ...origin, name, problem: entry });
@@ -64,7 +72,7 @@ export function declarationsFor({ core: { home, settings }, workdir }: Place): D
   collect({ scope: 'global', file: join(home, SERVER_FILE) });
   collect({ scope: 'settings', file: settings.global.path }, () => fromSettings);
   for (const plugin of installedPlugins(home)) {
-    const origin = { scope: `plugin:${plugin.name}`, pluginRoot: plugin.root } as const;
+    const origin = { scope: `plugin:${plugin.name}`, plugin } as const;
     for (const source of new Set([SERVER_FILE, plugin.manifest.mcpServers ?? []].flat())) {
       const file = typeof source === 'string' ? join(plugin.root, source) : plugin.root;
       collect({ ...origin, file }, () => pluginEntries(plugin, source));

@@ -2,16 +2,18 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Environment, expandTilde } from '../../../protocol/home.ts';
 import type { Place } from '../../commands/command.ts';
-import { expandPluginRoot } from '../plugins.ts';
+import { expandPluginRoot, pluginVariables } from '../plugins.ts';
 import type { Declaration } from './declarations.ts';
 import { type Entry, VARIABLE } from './entry.ts';
 
 /** A declaration as it applies to one client. Clients share a running server only when all of this is equal. */
 export interface Launch {
   name: string;
+  /** The plugin that brings it. */
+  plugin: string | undefined;
   /** With variables expanded; `cwd` is absolute for a program, and absent for a URL. */
   entry: Entry;
-  /** What it gets of the client's environment. */
+  /** What it gets of the client's environment, and where its project and plugin are. */
   inherited: Environment;
   /** Variables that the entry uses and the client has not set. */
   unset: string[];
@@ -32,12 +34,13 @@ const PROGRAM_VARIABLES = [
   ...PROXY_VARIABLES,
 ];
 
-export function launchOf({ name, entry, scope, pluginRoot }: Declaration, { workdir, env }: Place): Launch {
+export function launchOf({ name, entry, scope, plugin }: Declaration, { core, workdir, env }: Place): Launch {
+  const pluginRoot = plugin?.root;
+  const places: Environment = { CLAUDE_PROJECT_DIR: workdir, ...(plugin && pluginVariables(plugin, core.home)) };
   const unset = new Set<string>();
   const expand = (text: string): string =>
     (pluginRoot ? expandPluginRoot(text, pluginRoot) : text).replace(VARIABLE, (whole, variable, fallback) => {
-      const set =
-        variable === 'CLAUDE_PROJECT_DIR' ? workdir : Object.hasOwn(env, variable) ? env[variable] : undefined;
+      const set = [places, env].find((known) => Object.hasOwn(known, variable))?.[variable];
       const value = fallback === undefined ? set : set || fallback;
       if (value === undefined) unset.add(variable);
       return value ?? whole;
@@ -60,8 +63,9 @@ export function launchOf({ name, entry, scope, pluginRoot }: Declaration, { work
   const passed = (isProgram ? PROGRAM_VARIABLES : PROXY_VARIABLES).filter((variable) => env[variable] !== undefined);
   return {
     name,
+    plugin: plugin?.name,
     entry: expanded,
-    inherited: Object.fromEntries(passed.map((variable) => [variable, env[variable]])),
+    inherited: { ...Object.fromEntries(passed.map((variable) => [variable, env[variable]])), ...(isProgram && places) },
     unset: [...unset],
     guest: isProgram && scope !== 'project' && entry.cwd === undefined,
     edition: pluginRoot ? statSync(pluginRoot).ino : undefined,

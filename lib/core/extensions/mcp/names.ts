@@ -11,3 +11,13 @@ export function qualifiedName(server: string, name: string): string {
   const readable = `mcp__${server.slice(0, 24)}__${name}`.replace(/[^\w-]/g, '_');
   return `${readable.slice(0, LONGEST_NAME - HASH_LENGTH - 1)}_${hashOf([server, name]).slice(0, HASH_LENGTH)}`;
 }
+
+/** How Claude Code tells a plugin's server from others of its name. */
+export function pluginServerName(plugin: string, server: string): string {
+  const prefix = `plugin_${plugin}_`;
+  return server.startsWith(prefix) ? server : prefix + server;
+}
+
+/** Claude Code's name for a tool, which is never cut. */
+export const claudeToolName = (server: string, name: string, plugin: string | undefined): string =>
+  `mcp__${plugin ? pluginServerName(plugin, server) : server}__${name}`.replace(/[^\w-]/g, '_');

@@ -4,6 +4,7 @@ import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } fro
 import type { RunningProcess } from '../../backends/backend.ts';
 import { startProcess } from '../../backends/local-process.ts';
 import { tail } from '../../tools/bounds.ts';
+import { makeDataFolder } from '../plugins.ts';
 import { guestStart } from './guest.ts';
 import type { Launch } from './launch.ts';
 
@@ -33,7 +34,8 @@ export class StdioTransport implements Transport {
   }
 
   async start(): Promise<void> {
-    const { entry, inherited, guest } = this.launch;
+    const { entry, inherited, guest, plugin } = this.launch;
+    if (plugin) makeDataFolder(plugin, this.home);
     const declared = {
       command: [entry.command, ...entry.args],
       cwd: entry.cwd as string,

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Settings } from '../../settings/schema.ts';
 import type { Tool } from '../../tools/tool.ts';
-import { qualifiedName } from './names.ts';
+import { claudeToolName, qualifiedName } from './names.ts';
 import type { Server } from './server.ts';
 
 export const MCP_CATEGORY = 'mcp';
@@ -16,6 +16,7 @@ export function toolsOf(server: Server, { mcp: { permissions } }: Settings): Too
     const toolDefinition = { name: ownName, inputSchema: { ...inputSchema, type: 'object' as const } };
     return {
       name,
+      alias: claudeToolName(server.launch.name, ownName, server.launch.plugin),
       category: MCP_CATEGORY,
       permission: chosen(name) ?? chosen(server.launch.name) ?? (readOnly ? 'read' : 'exec'),
       description,
