@@ -203,3 +203,46 @@ test('a run whose daemon was killed reads as interrupted, and names its worktree
   const after = await sandbox.json(['team', 'status']);
   assert.deepEqual([after.state, after.worktrees], ['interrupted', worktrees]);
 });
+
+test('a task fails rather than bring back a dropped commit, or merge without its change to a secret file', async (t) => {
+  const cast: Cast = [];
+  const { sandbox, git } = await project(t, cast, {
+    files: { 'vendor/app/.npmrc': 'old\n', '.gitignore': '*.log\n' },
+  });
+  sandbox.write('mistake.txt', '');
+  git('add', '.');
+  git('commit', '-m', 'Mistake');
+  const userDrops = () => {
+    git('reset', '--hard', 'HEAD~');
+    return done();
+  };
+  cast.push(
+    plan(task('A'), task('B'), task('C')),
+    [/Do A/, put('a.txt', 'A'), userDrops],
+    [/Do B/, put('.npmrc b.txt', 'new'), done()],
+    [/Do C/, put('c.txt results.log', 'C'), done()],
+  );
+  const cwd = join(sandbox.project, 'vendor/app');
+  assert.equal((await sandbox.turn('/team 1 work', AUTO, { cwd })).code, 1);
+  assert.equal(git('ls-files'), '.gitignore\nvendor/app/.npmrc\nvendor/app/c.txt');
+  const { tasks, worktrees } = await sandbox.json(['team', 'status'], { cwd });
+  assert.match(tasks[0].note, /main was rewritten/);
+  assert.equal(git('show', `${tasks[0].branch}:vendor/app/a.txt`), 'A');
+  assert.match(tasks[1].note, /changes secret files.*\.npmrc/);
+  assert.equal(sandbox.read(join(worktrees[0], 'vendor/app/.npmrc')), 'new\n');
+  assert.equal(sandbox.read(join(worktrees[1], 'vendor/app/results.log')), 'C\n');
+});
+
+test('a stopped daemon ends the workers, and puts their files on a branch', async (t) => {
+  const cast: Cast = [plan(task('A'))];
+  const { sandbox, git } = await project(t, cast);
+  cast.push([/Do A/, shell(`echo A | tee a.txt; ${hang(sandbox)}`)]);
+  sandbox.write('../pid', '');
+  const client = sandbox.start(['-c', '/team 1 work', ...AUTO]);
+  const pid = await until(() => Number(sandbox.read('../pid')));
+  await sandbox.run(['daemon', 'stop']);
+  assert.equal((await client.done).code, 5);
+  const { state, tasks } = await sandbox.json(['team', 'status']);
+  assert.deepEqual([state, isRunning(pid), worktreeCount(git)], ['interrupted', false, 1]);
+  assert.equal(git('show', `${tasks[0].branch}:a.txt`), 'A');
+});

@@ -21,7 +21,8 @@ export class Worktree {
   readonly branch: string;
   private readonly repository: Repository;
   private readonly git: Git;
-  private opened = false;
+  /** The commit that it started from, once it is open. */
+  private base: string | undefined;
   /** While a conflict is with the worker: its files, and the tree as it was handed over. */
   private handedOver: { files: string[]; tree: string } | undefined;
 
@@ -37,13 +38,21 @@ export class Worktree {
     await this.repository.inTurn(() =>
       git.call('worktree', 'add', '--quiet', '--no-track', '-b', this.branch, this.folder, layout.target),
     );
-    this.opened = true;
+    this.base = await this.git.toTheEnd.call('rev-parse', 'HEAD');
   }
 
   async commit(message: string): Promise<void> {
     if (await stage(this.git, this.branch)) await this.git.call('commit', '--quiet', '-m', message);
     this.handedOver = undefined;
-    const range = `${this.repository.layout.target}...HEAD`;
+    const { layout, branchName } = this.repository;
+    if (this.base && !(await this.repository.holds(this.base))) {
+      throw failure(`${branchName} was rewritten meanwhile, and a merge would bring back the commits that it dropped.`);
+    }
+    const withheld = await this.git.paths('diff', '--name-only', 'HEAD', '--');
+    if (secrets(withheld).length > 0) {
+      throw failure(`It changes secret files, which are left to you: ${secrets(withheld).join(', ')}.`);
+    }
+    const range = `${layout.target}...HEAD`;
     const committed = secrets(await this.git.paths('diff', '--name-only', '--diff-filter=d', range, '--'));
     if (committed.length > 0) throw failure(`The worker committed secret files itself: ${committed.join(', ')}.`);
   }
@@ -69,7 +78,7 @@ export class Worktree {
     const main = repository.git.toTheEnd;
     const remains: Remains = { branches: [] };
     try {
-      if (this.opened) {
+      if (this.base) {
         if (!merged) await this.saveUnfinished(remains);
         const left = await this.uncommittedFiles();
         if (left.length > 0) remains.folderKept = `it holds ${clip(left.map(code).join(', '), 300)}, not committed`;
@@ -103,8 +112,12 @@ export class Worktree {
   /** Secret files, and ignored files other than dependencies and build output. */
   private async uncommittedFiles(): Promise<string[]> {
     const lines = await this.git.toTheEnd.paths('status', '--porcelain', '--no-renames', '-unormal', '--ignored');
+    // The project's own folder may be called `vendor` or `out`, and so may a file.
+    const folders = (path: string): string[] => path.replace(this.repository.layout.prefix, '').split('/').slice(0, -1);
     const generated = (line: string): boolean =>
-      line.startsWith('!!') && line.split(/^!! |\//).some((name) => GENERATED_FOLDER.test(name));
+      line.startsWith('!!') &&
+      !isSecretFile(`/${line.slice(3)}`) &&
+      folders(line.slice(3)).some((name) => GENERATED_FOLDER.test(name));
     return lines.filter((line) => !generated(line)).map((line) => line.slice(3));
   }
 }
