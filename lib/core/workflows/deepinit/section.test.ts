@@ -15,3 +15,10 @@ test('whatever the notes hold, rewriting the section leaves the text around it a
   });
   fc.assert(property, { seed: 1 });
 });
+
+test('text added on the line of the opening comment counts as an edit', () => {
+  const written = withSection({ before: '', after: '' }, 'Notes.');
+  assert.ok(splitAtSection(written));
+  for (const edit of ['--> <!-- Mine. -->', 'Mine. -->'])
+    assert.equal(splitAtSection(written.replace('-->', edit)), undefined);
+});
