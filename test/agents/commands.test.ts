@@ -30,14 +30,17 @@ test('$name hands a prompt to the nearest definition, and the conversation learn
     ['Project explorer.', 'Global critic.', `Read ${sandbox.home}/plugins/kit/notes.`],
   );
   assert.deepEqual(session.payloads('message.done')[0], { role: 'system', text: 'in a.ts' });
-  for (const prompt of ['$HOME is unset', '$5 budget', '$total = 0 fails']) {
+  await session.turn('$critic is this sound?');
+  assert.equal(session.payloads('subagent.spawn').at(-1).task, 'is this sound?');
+  const variables = ['$HOME is unset', '$total = 0 fails', '$foo is undefined', '$user_id breaks', '$myVar leaks'];
+  for (const prompt of [...variables, '$5 budget', '"$nobody" find']) {
     await session.turn(prompt);
     assert.equal(model.requests.at(-1)!.messages.at(-1)!.text, prompt);
   }
   assert.match(model.requests.at(-1)!.messages[0]!.text, /agent explorer this task:\nfind\n.*in a\.ts/s);
 
   const refusals = [
-    ['$nobody find', 2, /There is no agent nobody/],
+    ['$nobody find', 2, /There is no agent nobody.*put \$nobody in quotes/],
     ['$critic', 2, /Say what critic should do/],
     ['$verifier find', 2, /verifier\.md was not loaded: its front matter has no closing/],
     ['$critic fail', 1, /snowpea: critic failed/],
@@ -79,6 +82,7 @@ test('/agent create takes only a valid report, overwrites nothing, and is usable
   );
   assert.match(session.payloads('message.done').at(-1).text, /`sql-2` \(project\)/);
   assert.match(session.payloads('error')[0].message, /No agent was created/);
+  assert.equal((await sandbox.run(['-c', '/agent create more', '--mode', 'plan'])).code, 4);
 });
 
 test('an active team limits who takes tasks', async (t) => {
@@ -93,7 +97,8 @@ test('an active team limits who takes tasks', async (t) => {
   );
   assert.deepEqual(await teams(), [['default', 'global', false]]);
   assert.match((await team('create', 'pair', 'verifier', 'nobody')).stderr, /no agent nobody/);
-  await team('create', 'pair', 'verifier', 'Critic');
+  assert.match((await team('create', 'cloned', 'verifier')).stderr, /already has a team cloned.*snowpea trust/);
+  await sandbox.run(['-c', '/team create pair verifier Critic']);
   assert.deepEqual(await teams(), [
     ['default', 'global', false],
     ['pair', 'project', true],
@@ -106,7 +111,7 @@ test('an active team limits who takes tasks', async (t) => {
   assert.equal((await sandbox.run(['-c', '$executor any'])).code, 0);
   await sandbox.run(['-c', '/team use pair']);
   assert.match((await sandbox.run(['-c', '/team list'])).stdout, /`pair` \(project, active\): verifier, critic/);
-  await team('delete', 'pair');
+  await sandbox.run(['-c', '/team delete pair']);
   assert.deepEqual(JSON.parse(sandbox.read('.snowpea/settings.json')).agents, { teams: { cloned: ['critic'] } });
 });
 

@@ -41,7 +41,8 @@ export function systemPrompt(workdir: string, instructions: string[], agentPromp
   return [role, surroundings, ...instructions].join('\n\n');
 }
 
-export const note = (text: string): string => `<note>${text}</note>`;
+/** Quoted text, such as an agent's reply, cannot end the note and pass for the user's. */
+export const note = (text: string): string => `<note>${text.replaceAll('</note', '< /note')}</note>`;
 
 export function modeNote(mode: Mode): string {
   return note(

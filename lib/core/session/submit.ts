@@ -8,6 +8,7 @@ import type { SessionSummary } from '../../protocol/sessions.ts';
 import { runModelTurn } from '../agent/turn.ts';
 import { attachMentions, runUserShell } from '../agent/user-input.ts';
 import { findCommand } from '../commands/registry.ts';
+import { Library } from '../extensions/library.ts';
 import type { Session } from './session.ts';
 
 export interface Submission {
@@ -67,7 +68,7 @@ export async function submit(
   }
 
   const addressed = addressedAgent(typed);
-  if (addressed) {
+  if (addressed && (!addressed.mayBeVariable || Library.of(session).findAgent(addressed.name))) {
     const task = [addressed.task, input?.trim() && input].filter(Boolean).join('\n\n');
     const run = async (signal: AbortSignal): Promise<'complete'> => {
       const { runAddressed } = await import('../agent/delegation/addressed.ts');

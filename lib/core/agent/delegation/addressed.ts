@@ -1,4 +1,4 @@
-import { SnowpeaError } from '../../../protocol/errors.ts';
+import { describeFailure, SnowpeaError } from '../../../protocol/errors.ts';
 import type { Session } from '../../session/session.ts';
 import { abridge } from '../../session/steps.ts';
 import { note } from '../prompts.ts';
@@ -10,15 +10,20 @@ export async function runAddressed(
   { agent, task, prompt }: { agent: string; task: string; prompt: string },
   signal: AbortSignal,
 ): Promise<'complete'> {
-  findAgent(session, agent);
+  try {
+    findAgent(session, agent);
+  } catch (error) {
+    const { code, message } = describeFailure(error);
+    if (code !== 'not_found') throw error;
+    throw new SnowpeaError(code, `${message} To send this as a prompt, put $${agent} in quotes.`);
+  }
   if (!task) throw new SnowpeaError('invalid_params', `Say what ${agent} should do: $${agent} <task>`);
   session.beginTurn();
   await session.hooks.beforePrompt(prompt, signal).finally(() => session.hooks.tellOpening());
   const tell = (outcome: string): void => {
     const limit = session.settings().tools.max_output_chars;
     const text = `The user gave the agent ${agent} this task:\n${abridge(task, limit)}\n\n${abridge(outcome, limit)}`;
-    // The reply is an agent's text, and must not pass for snowpea's or the user's.
-    session.log.record('note', { text: note(text.replaceAll('</note', '< /note')) });
+    session.log.record('note', { text: note(text) });
   };
   const { ok, summary } = await delegate(session, { agent, task }, signal).catch((error) => {
     if (signal.aborted) tell('It was interrupted, and may have done a part of it.');

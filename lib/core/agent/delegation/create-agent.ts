@@ -35,6 +35,12 @@ Look at the project only as far as the agent needs facts from it. Then call repo
 /** `/agent create`: an agent drafts the definition, and it is saved under a name that nothing else has. */
 export async function createAgent(wish: string, { session, signal }: CommandContext): Promise<string> {
   const folder = join(session.workdir, '.snowpea', 'agents');
+  if (session.mode === 'plan') {
+    throw new SnowpeaError(
+      'mode_denied',
+      '/agent create writes a file, which plan mode does not allow. /accept switches the mode.',
+    );
+  }
   refuseLinkOut(session.workdir, folder);
   const { report, ok, summary } = await delegateForReport(
     session,

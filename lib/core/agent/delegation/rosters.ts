@@ -44,12 +44,9 @@ export async function createTeam(place: Place, name: string, agents: string[]): 
   if (checkedName(name, 'team').toLowerCase() === NO_TEAM) {
     throw new SnowpeaError('invalid_params', `"${NO_TEAM}" stands for no team. Choose another name.`);
   }
-  if (teamNamed(place, name)?.source === 'project') {
-    throw new SnowpeaError(
-      'invalid_params',
-      `This project already has a team ${name}. Delete it first, or choose another name.`,
-    );
-  }
+  const taken = (next: string): SnowpeaError =>
+    new SnowpeaError('invalid_params', `This project already has a team ${name}. ${next}, or choose another name.`);
+  if (teamNamed(place, name)?.source === 'project') throw taken('Delete it first');
   const library = Library.of(place);
   const known = allAgents(library);
   const typed = agents.flatMap((word) => word.split(',')).filter(Boolean);
@@ -62,6 +59,7 @@ export async function createTeam(place: Place, name: string, agents: string[]): 
   });
   const distinct = [...new Set(members)];
   await place.core.settings.updateProject(place.workdir, (stored) => {
+    if (Object.hasOwn(stored.agents?.teams ?? {}, name)) throw taken('Run `snowpea trust` to use it');
     stored.agents = { ...stored.agents, teams: { ...stored.agents?.teams, [name]: distinct }, activeTeam: name };
   });
   return `Created the team ${name} (${distinct.join(', ')}). It is now active.`;
