@@ -151,3 +151,16 @@ test('an interrupt ends the implementer or the verify command, and the plan goes
   assert.equal(await session.ended(await session.prompt('/ralph')), 'complete');
   assert.equal(started(/^Plan/).length, 1);
 });
+
+test('a vendor that is down leaves no plan behind, and a shell that is switched off verifies nothing', async (t) => {
+  const cast: Cast = [[/^Plan/, { status: 400, message: 'No credit.' }]];
+  const { sandbox, exists } = await project(t, cast, { settings: { tools: { disabled_categories: ['terminal'] } } });
+  const down = await sandbox.turn('/ralph do it', AUTO);
+  assert.match(down.stderr, /Nothing was planned.*No credit/);
+  assert.deepEqual([down.code, exists(PRD)], [1, false]);
+
+  cast[0] = [/^Plan/, report({ stories: [story('A', ['touch ran'])] })];
+  const off = await sandbox.turn('/ralph do it', AUTO);
+  assert.match(off.stderr, /needs the shell, which is switched off/);
+  assert.deepEqual([off.code, exists('ran')], [1, false]);
+});

@@ -15,7 +15,7 @@ export interface Question<Answer> extends Pick<Assignment, 'agent' | 'title' | '
 export async function consult<Answer>(
   { session, signal }: Run,
   { report, runsCommands, ...question }: Question<Answer>,
-): Promise<{ answer: Answer } | { problem: string }> {
+): Promise<{ answer: Answer } | { problem: string; modelFailed: boolean }> {
   const assignment = { ...question, anyRoster: true, tools: runsCommands ? undefined : READING_TOOLS };
   let outcome = await delegateForReport(session, assignment, report, signal);
   if (outcome.report === undefined) {
@@ -23,7 +23,8 @@ export async function consult<Answer>(
     outcome = await delegateForReport(session, { ...assignment, task }, report, signal);
   }
   if (outcome.report !== undefined) return { answer: outcome.report };
-  return { problem: outcome.ok ? 'it sent no valid report' : outcome.summary };
+  const modelFailed = outcome.code === 'provider_error' || outcome.code === 'not_configured';
+  return { problem: outcome.ok ? 'it sent no valid report' : outcome.summary, modelFailed };
 }
 
 const workReport = {

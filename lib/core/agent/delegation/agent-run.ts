@@ -84,7 +84,7 @@ export class AgentRun {
     tree.runs.delete(session.id);
     relay.done(problem === undefined, summary);
     tree.seats.leave(this);
-    return { ok: problem === undefined, summary, sessionId: session.id, usage: relay.usage };
+    return { ok: problem === undefined, summary, code: relay.failure?.code, sessionId: session.id, usage: relay.usage };
   }
 
   /** Lends out its seat while it waits for a child, and queues again after the last. */
@@ -115,7 +115,7 @@ export class AgentRun {
       session.beginTurn();
       return await labour(session, signal);
     } catch (error) {
-      relay.failure = session.log.secrets.mask(describeFailure(error).message);
+      relay.failure = session.log.secrets.clean(describeFailure(error));
       throw error;
     } finally {
       clearTimeout(timer);
@@ -128,7 +128,7 @@ export class AgentRun {
       interrupted: 'Interrupted.',
       timeout: `Timed out after ${this.assignment.timeoutSec} s.`,
       denied: 'Stopped after its calls were denied.',
-      error: this.relay.failure ?? 'Its log could not be saved.',
+      error: this.relay.failure?.message ?? 'Its log could not be saved.',
     }[end];
   }
 }

@@ -1,6 +1,6 @@
 // The one way to hand work to an agent: the tool, `$name` and every workflow come through here.
 import type * as z from 'zod/mini';
-import { SnowpeaError } from '../../../protocol/errors.ts';
+import { type ErrorCode, SnowpeaError } from '../../../protocol/errors.ts';
 import type { Usage } from '../../../protocol/events.ts';
 import type { Definition } from '../../extensions/definition.ts';
 import { Library } from '../../extensions/library.ts';
@@ -35,6 +35,8 @@ export interface Outcome {
   ok: boolean;
   /** The last reply, or why it failed. */
   summary: string;
+  /** Set when an error ended it. */
+  code?: ErrorCode;
   sessionId: string;
   usage: Usage;
 }
@@ -66,7 +68,7 @@ export function delegate(parent: Session, assignment: Assignment, signal: AbortS
   return start(parent, assignment, oneTurn, signal);
 }
 
-/** The agent answers with a valid call of a `report` tool. One that only replies is reminded once. */
+/** The agent answers with a valid call of a `report` tool, alone in its reply. One that only replies is reminded once. */
 export async function delegateForReport<Report>(
   parent: Session,
   assignment: Assignment,
@@ -74,6 +76,8 @@ export async function delegateForReport<Report>(
   signal: AbortSignal,
 ): Promise<Outcome & { report: Report | undefined }> {
   let report: Report | undefined;
+  /** The calls of the reply in hand, and how many of them have their result. */
+  const round = { calls: 0, results: 0 };
   const tool = defineTool({
     name: 'report',
     category: 'delegate',
@@ -83,11 +87,22 @@ export async function delegateForReport<Report>(
     endsTurn: true,
     effects: () => [],
     async run(args) {
+      // Beside other calls it would vouch for results that the agent has not seen.
+      if (round.calls > 1)
+        return { output: '', error: 'Not received. Read the other results, then call report alone.' };
       report = parent.log.secrets.clean(args);
       return 'Received.';
     },
   });
   const labour: Labour = async (agent, own) => {
+    agent.log.listeners.add(({ kind }) => {
+      if (kind === 'tool.result') round.results++;
+      if (kind !== 'tool.call' && kind !== 'message.done') return;
+      // An agent that goes on, as when a hook objects, has to report anew.
+      report = undefined;
+      if (round.results > 0) Object.assign(round, { calls: 0, results: 0 });
+      if (kind === 'tool.call') round.calls++;
+    });
     const end = await oneTurn(agent, own);
     if (end !== 'complete' || report !== undefined || agent.hooks.halted) return end;
     agent.log.record('note', { text: note('Only a call of the report tool counts as your answer. Call it now.') });

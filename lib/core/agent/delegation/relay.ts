@@ -1,4 +1,5 @@
 import type { AgentIdentity, AgentStatus } from '../../../protocol/agents.ts';
+import type { Failure } from '../../../protocol/errors.ts';
 import type { SessionEvent, Usage } from '../../../protocol/events.ts';
 import { callSubject } from '../../../protocol/main-argument.ts';
 import type { Session } from '../../session/session.ts';
@@ -14,7 +15,7 @@ export class Relay {
   status: AgentStatus;
   lastReply = '';
   /** Set once the turn has thrown: that error is the outcome, and not the parent's own. */
-  failure: string | undefined;
+  failure: Failure | undefined;
   private readonly agent: Session;
   private readonly parent: Session;
   private activity = '';

@@ -5,7 +5,7 @@ import { code } from '../../commands/markdown.ts';
 import { toolMessage } from '../../session/conversation.ts';
 import { abridge } from '../../session/steps.ts';
 import { newId } from '../../store/ids.ts';
-import { builtinTools } from '../../tools/registry.ts';
+import { activeTools } from '../../tools/catalog.ts';
 import { consult } from '../agents.ts';
 import { text } from '../plan.ts';
 import { failure, type Run } from '../run.ts';
@@ -42,11 +42,15 @@ export class Checks {
 
   private async verify(command: string): Promise<string> {
     const { session, signal } = this.run;
+    const tools = activeTools(session.settings(), session.env);
+    if (!tools.some(({ name }) => name === 'shell')) {
+      throw failure(`${code(command)} needs the shell, which is switched off. Run: snowpea setup tools`);
+    }
     const call = { callId: newId('c'), name: 'shell', args: { command, timeout: VERIFY_SECONDS } };
     const { jobs } = session.workspace;
     const earlier = new Set(jobs.values());
     session.log.record('tool.call', call);
-    const [outcome] = await runCalls(session, builtinTools, [call], signal);
+    const [outcome] = await runCalls(session, tools, [call], signal);
     await Promise.all([...jobs.values()].filter((job) => !earlier.has(job)).map((job) => job.stop()));
     signal.throwIfAborted();
     if (!outcome?.ran) throw failure(`${code(command)} was not allowed to run. Allow it, then continue with /ralph.`);

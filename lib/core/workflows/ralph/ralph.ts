@@ -43,6 +43,8 @@ async function plan(run: Run, task: string): Promise<Prd> {
     task: planPrompt(task),
     report: { description: 'Hand in the plan.', schema: planSchema },
   });
+  // A stand-in plan, once saved, would be continued in place of a real one.
+  if ('problem' in planned && planned.modelFailed) throw failure(`Nothing was planned. ${planned.problem}`);
   if ('problem' in planned) run.say(`The planner gave no usable plan (${planned.problem}), so the task is one story.`);
   const whole = { id: 'S1', title: 'The whole task', acceptance: ['All of the task is done.'], verify: [] };
   const stories = 'answer' in planned ? planned.answer.stories : [{ ...whole, depends_on: [], independent: false }];
