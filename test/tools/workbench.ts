@@ -19,11 +19,12 @@ export function createWorkbench(t: Pick<TestContext, 'after'>, files: Record<str
   const env: Record<string, string | undefined> = { PATH: process.env.PATH, HOME: root, LANG: 'C.UTF-8' };
   const seen = { patches: [] as string[], progress: [] as string[], running: [] as number[] };
   const controller = new AbortController();
+  const workspace = new Workspace((running) => seen.running.push(running));
   const context: ToolContext = {
     backend: createLocalBackend(() => env),
     workdir: project,
     resolve: (path) => resolve(project, path),
-    workspace: new Workspace((running) => seen.running.push(running)),
+    workspace,
     settings: globalSettings.parse({}),
     env,
     allows: async () => false,
@@ -36,7 +37,7 @@ export function createWorkbench(t: Pick<TestContext, 'after'>, files: Record<str
     showSpeech: () => {},
     mask: (text) => text.replaceAll(KEY, '[masked key]'),
     showDiff: (_path, patch) => seen.patches.push(patch),
-    session: undefined as never,
+    session: { root: { workspace } } as never,
     showProgress: (tail) => seen.progress.push(tail),
   };
   t.after(async () => {

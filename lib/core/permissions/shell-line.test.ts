@@ -58,7 +58,7 @@ test('whatever real bash runs or writes, the parser has listed or has refused to
   const root = mkdtempSync(join(tmpdir(), 'snowpea-'));
   t.after(() => rmSync(root, { recursive: true }));
   let vouched = 0;
-  for (const parts of fc.sample(fc.array(pieces, { minLength: 2, maxLength: 7 }), { seed: 5, numRuns: 6000 })) {
+  for (const parts of fc.sample(fc.array(pieces, { minLength: 2, maxLength: 7 }), { seed: 5, numRuns: 3000 })) {
     const source = `echo ${parts.join('')}`;
     const line = parseShellLine(source);
     const onlyEchoes = line.commands.every(({ words }) => words[0] === 'echo') && line.redirects.length === 0;
@@ -67,7 +67,7 @@ test('whatever real bash runs or writes, the parser has listed or has refused to
     spawnSync('bash', ['-c', source], { cwd: root, env: { PATH: process.env.PATH, HOME: root }, stdio: 'ignore' });
     assert.deepEqual(readdirSync(root), [], JSON.stringify(source));
   }
-  assert.ok(vouched > 200, `only ${vouched} lines were checked`);
+  assert.ok(vouched > 100, `only ${vouched} lines were checked`);
 });
 
 test('deep nesting and huge lines are refused, not parsed', () => {

@@ -48,7 +48,7 @@ export function appendRecord(path: string, record: object): void {
 export async function readRecords(path: string, visit: (record: JsonRecord) => void): Promise<number> {
   let damaged = 0;
   let unfinished: Buffer[] = [];
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 17 }) as AsyncIterable<Buffer>) {
     const end = chunk.lastIndexOf('\n') + 1;
     if (end > 0) {
       damaged += parseRecords(Buffer.concat([...unfinished, chunk.subarray(0, end)]).toString(), visit);
