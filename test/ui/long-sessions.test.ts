@@ -22,7 +22,10 @@ test('among 2,000 saved sessions the picker lists the newest, and a long one rep
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
-  const turn = records.slice(records.findIndex(({ kind }) => kind === 'turn.started'));
+  // Only a session's first turn sets the prefix.
+  const turn = records
+    .slice(records.findIndex(({ kind }) => kind === 'turn.started'))
+    .filter(({ kind }) => kind !== 'prefix.set');
   let { seq } = records.at(-1);
   const repeats = Array.from({ length: 3000 }, () =>
     turn.map((record) => `${JSON.stringify({ ...record, seq: ++seq })}\n`),
