@@ -246,3 +246,18 @@ test('a stopped daemon ends the workers, and puts their files on a branch', asyn
   assert.deepEqual([state, isRunning(pid), worktreeCount(git)], ['interrupted', false, 1]);
   assert.equal(git('show', `${tasks[0].branch}:a.txt`), 'A');
 });
+
+test('work that a merge would miss fails its task and is kept: a detached commit, a nested repository', async (t) => {
+  const commit = 'echo work | tee f; git add f; git commit -m Work';
+  const { sandbox, git } = await project(t, [
+    plan(task('A'), task('B')),
+    [/Do A/, shell(`git switch --detach; ${commit}; git switch -`), done()],
+    [/Do B/, shell(`git init sub; cd sub; ${commit}`), done()],
+  ]);
+  assert.equal((await sandbox.turn('/team 2 work', AUTO)).code, 1);
+  assert.equal(git('ls-files'), 'README.md');
+  const { tasks, worktrees } = await sandbox.json(['team', 'status']);
+  assert.equal(git('show', `${tasks[0].branch}:f`), 'work');
+  assert.match(tasks[1].note, /sub is a git repository of its own/);
+  assert.equal(sandbox.read(join(worktrees[0], 'sub/f')), 'work\n');
+});

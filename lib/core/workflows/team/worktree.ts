@@ -44,6 +44,11 @@ export class Worktree {
   async commit(message: string): Promise<void> {
     if (await stage(this.git, this.branch)) await this.git.call('commit', '--quiet', '-m', message);
     this.handedOver = undefined;
+    await this.refuseUnfit();
+  }
+
+  /** Throws if merging the branch would bring in too much, or only a part of the work. */
+  private async refuseUnfit(): Promise<void> {
     const { layout, branchName } = this.repository;
     if (this.base && !(await this.repository.holds(this.base))) {
       throw failure(`${branchName} was rewritten meanwhile, and a merge would bring back the commits that it dropped.`);
@@ -55,6 +60,23 @@ export class Worktree {
     const range = `${layout.target}...HEAD`;
     const committed = secrets(await this.git.paths('diff', '--name-only', '--diff-filter=d', range, '--'));
     if (committed.length > 0) throw failure(`The worker committed secret files itself: ${committed.join(', ')}.`);
+    const changes = await this.git.call('diff', '--raw', '--no-renames', range, '--');
+    const nested = /^:0+ 160000 .*\t(.+)$/m.exec(changes)?.[1];
+    if (nested && !/\t\.gitmodules$/m.test(changes)) {
+      throw failure(`${nested} is a git repository of its own, so its files would not be merged.`);
+    }
+    if ((await this.strayCommits()).length > 0) throw failure('The worker made commits off its branch.');
+  }
+
+  /** Commits left behind on a detached HEAD. Only this worktree's reflog knows them, and it goes with the folder. */
+  private async strayCommits(): Promise<string[]> {
+    const git = this.git.toTheEnd;
+    const moves = await git.call('reflog', 'show', '--format=%gs', 'HEAD', '--');
+    const strays: string[] = [];
+    for (const commit of new Set(moves.match(/(?<=^checkout: moving from )[0-9a-f]{40,}(?= to )/gm))) {
+      if (!(await git.call('for-each-ref', '--count=1', '--contains', commit))) strays.push(commit);
+    }
+    return strays;
   }
 
   /** Starts a merge of the target here, so that the worker can settle the conflict by editing files. */
@@ -95,6 +117,11 @@ export class Worktree {
   /** A half-settled conflict goes on a branch of its own, so that the worker's branch stays fit to merge. */
   private async saveUnfinished({ branches }: Remains): Promise<void> {
     const git = this.git.toTheEnd;
+    for (const commit of await this.strayCommits()) {
+      const name = `${this.branch}-${commit.slice(0, 8)}`;
+      await git.call('branch', name, commit);
+      branches.push(name);
+    }
     const changed = await stage(git, this.branch);
     if (!(await isMerging(git))) {
       if (changed) await git.call('commit', '--quiet', '--no-gpg-sign', '-m', 'Unfinished work');
