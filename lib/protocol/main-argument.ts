@@ -1,4 +1,16 @@
-const MAIN_ARGUMENTS = ['command', 'pattern', 'query', 'url', 'path', 'message', 'id', 'tool', 'name', 'question'];
+const MAIN_ARGUMENTS = [
+  'command',
+  'pattern',
+  'query',
+  'url',
+  'path',
+  'message',
+  'id',
+  'tool',
+  'task',
+  'name',
+  'question',
+];
 
 const firstText = (values: unknown[]): string | undefined => values.find((value) => typeof value === 'string');
 

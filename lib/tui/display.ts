@@ -56,6 +56,11 @@ export class Display {
     this.frameIn(Math.min(gap, this.lastFrameAt + gap - Date.now()));
   }
 
+  /** Moves the transcript that is on show towards its end, unless the terminal does the scrolling. */
+  scroll(rows: number): void {
+    (this.state.agents.view?.viewport ?? this.layout).scroll?.(rows);
+  }
+
   /** Paints without trusting what the screen shows. */
   repaint(): void {
     this.layout.resized(this.terminal.size, this.terminal.reflow);
@@ -96,7 +101,7 @@ export class Display {
     const frame = (): void => {
       this.next = undefined;
       this.lastFrameAt = Date.now();
-      this.state.transcript.catchUp();
+      (this.state.agents.view ?? this.state).transcript.catchUp();
       this.paint();
     };
     this.next = { at, timer: setTimeout(frame, Math.max(0, delay)) };

@@ -1,4 +1,6 @@
 import type { SessionEvent } from '../protocol/events.ts';
+import { agentLineHandlers } from './agents/agent-lines.ts';
+import { type AgentsState, agentHandlers, initialAgents } from './agents/agents-state.ts';
 import type { Chip } from './attachments/chips.ts';
 import { Dialogs } from './dialogs/dialogs.ts';
 import { Completion } from './editor/completion.ts';
@@ -17,6 +19,7 @@ export interface UiState {
   readonly completion: Completion;
   readonly dialogs: Dialogs;
   readonly voice: VoiceState;
+  agents: AgentsState;
   /** Replaced, not changed, because views compare it by identity. */
   chips: Chip[];
   /** The cursor has left the input for the row below it. */
@@ -32,6 +35,7 @@ export function createState(workdir: string): UiState {
     completion: new Completion(draft),
     dialogs: new Dialogs(draft),
     voice: initialVoice(),
+    agents: initialAgents(),
     chips: [],
     summaryFocused: false,
   };
@@ -40,4 +44,6 @@ export function createState(workdir: string): UiState {
 export function applyEvent(state: UiState, event: SessionEvent): void {
   dispatch(transcriptHandlers, state, event);
   dispatch(sessionHandlers, state.session, event);
+  dispatch(agentHandlers, state.agents, event);
+  dispatch(agentLineHandlers, state, event);
 }

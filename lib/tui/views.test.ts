@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { createEmulator } from '../../test/support/emulator.ts';
 import { plainText, textWidth } from '../render/width.ts';
+import { AgentView } from './agents/agent-view.ts';
 import { approvalDialog } from './dialogs/approval.ts';
 import { menu } from './dialogs/menu.ts';
 import { pager } from './dialogs/pager.ts';
@@ -65,6 +66,27 @@ function busyScene(content: string, dialog: number) {
   emit('context', { used: 170_000, window: 200_000, percent: 85 });
   emit('message.delta', { text: content });
   emit('notice', { message: content });
+  const usage = { inputTokens: 1, outputTokens: 159_100 };
+  const count = content.length % 13;
+  for (let index = 0; index < count; index++) {
+    const agent = { sessionId: `s${index}`, name: content, task: content, status: 'running' };
+    emit('subagent.spawn', agent);
+    if (index % 3 === 2) emit('subagent.done', { ...agent, status: 'done', ok: true, usage });
+  }
+  emit('team.task.update', { taskId: content, status: 'conflict', agentN: 1, retries: 1 });
+  emit('todos', { items: Array.from({ length: count }, () => ({ text: content, status: 'pending' })) });
+  const team = count > 6 ? { name: content, members: [content, 'critic'] } : undefined;
+  Object.assign(state.agents, {
+    roster: { definitions: [], team },
+    unfolded: count % 2 === 0,
+    cursor: `s${count - 1}`,
+  });
+  const watched = count % 4 === 1 && state.agents.runs.get('s0');
+  if (watched) {
+    state.agents.view = new AgentView(watched, () => {});
+    state.agents.view.replay([{ kind: 'message.delta', payload: { text: content } } as any], true);
+  }
+  if (count % 5 === 1) state.draft.type('$executor ');
   state.draft.paste(content);
   const request = {
     tool: 'shell',
@@ -97,6 +119,7 @@ test('no size crashes a view, makes a row too wide or puts the caret outside', (
       for (const row of [
         ...state.transcript.takeFinished(width),
         ...state.transcript.unfinished(width, height),
+        ...(state.agents.view?.rows(width, height, 0) ?? []),
         ...rows,
       ]) {
         assert.ok(textWidth(row) <= width, row);
@@ -135,6 +158,32 @@ test('the context reads as a share of the window, with a warning from 80%', () =
     rowsAt({ used: 160_000, window: 200_000, percent: 80 }),
     /ctx 80%.*\n\[!!] context 80% — \/compact to free space$/,
   );
+});
+
+test('ten agents fold behind a count that the cursor and unfolding both reach', () => {
+  const { state, emit } = scene();
+  emit('turn.started', { turnId: 't', prompt: '/ralph go', command: 'ralph' });
+  for (let n = 1; n <= 10; n++)
+    emit('subagent.spawn', { sessionId: `s${n}`, name: 'executor', task: `job ${n}`, status: 'running' });
+  const screen = () => bottomView(state, 80, 24, 27_000).rows.map(plainText).join('\n');
+  assert.match(screen(), /\/ralph… [\s\S]*← 10 agents[\s\S]*job 5 +running · 27s · ↓ 0 tokens\n↓ 5 more$/);
+  state.agents.cursor = 's9';
+  assert.match(screen(), /job 9 .*\n↑ 4 more · ↓ 1 more$/);
+  state.agents.unfolded = true;
+  assert.match(screen(), /● main[\s\S]*job 10 .*$/);
+  Object.assign(state.agents, { unfolded: false, cursor: undefined });
+  emit('turn.done', { turnId: 't', reason: 'error' });
+  assert.match(screen(), /mode on\n[\s\S]*● main\n◯ 10 idle agents$/);
+});
+
+test("a team's tasks are told in words", () => {
+  const { state, emit } = scene();
+  emit('team.task.update', { taskId: 'T1', status: 'claimed', agentN: 2, retries: 0 });
+  emit('team.task.update', { taskId: 'T1', status: 'conflict', agentN: 2, retries: 1 });
+  assert.deepEqual(state.transcript.takeFinished(60).map(plainText), [
+    '· Task T1 started · worker 2',
+    '⚠ Task T1 has a merge conflict · worker 2 · retry 1',
+  ]);
 });
 
 test('a compaction leaves a rule in the transcript', () => {

@@ -122,7 +122,7 @@ const VARYING: [RegExp, string][] = [
   [/^ *v[\d.]+ · [\s\S]*?ACCEPT$/m, '(version · model · directory · mode)'],
   [/v\d+\.\d+\.\d+/g, 'v0.0.0'],
   [/^[✢✳✶✻✽] (?:[A-Z][a-z]+ing…)/gm, '✢ Pondering…'],
-  [/^[✳✶✻✽] /gm, '✢ '],
+  [/^[✳✶✻✽] (?!.* running · )/gm, '✢ '],
   [/\(\d+s · ↓ \S+ tokens\)/g, '(0s · ↓ 0 tokens)'],
   [/\S{6}… · \d{4}-\d\d-\d\d \d\d:\d\d/g, 'XXXXXX… · 2000-01-01 00:00'],
 ];

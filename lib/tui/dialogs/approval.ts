@@ -40,7 +40,7 @@ export function approvalDialog(request: ApprovalRequest): DialogFactory<Approval
     { label: 'Yes for this project', hotkey: 'p', value: 'project', notes },
   ];
   return menu<ApprovalScope | undefined>({
-    title: 'Approval required',
+    title: `Approval required${request.agent ? ` · agent ${oneLine(request.agent)}` : ''}`,
     body: describe(request),
     items: [
       { label: 'Yes', hotkey: 'y', value: 'once' },

@@ -6,6 +6,8 @@ export interface Dialog {
   /** At most `height` rows. `waitingHint` replaces the key hints while the draft still has the keyboard. */
   view(width: number, height: number, waitingHint: string | undefined): View;
   press(key: Key): void;
+  /** For a mere offer: such a key closes it, and then does what it always does. */
+  givesWayTo?(key: Key): boolean;
 }
 
 /** Builds a dialog that calls `done` with the answer, or with nothing when it is cancelled. */
@@ -63,6 +65,10 @@ export class Dialogs {
 
   withdraw(matches: (id: string) => boolean): void {
     for (const { id, cancel } of this.entries) if (id && matches(id)) cancel();
+  }
+
+  makeWayFor(key: Key): void {
+    if (this.current?.givesWayTo?.(key)) this.entries[0]?.cancel();
   }
 
   focus(): void {

@@ -12,6 +12,7 @@ const TERM_COLUMN = 24;
 const PROMPT_FORMS: Entry[] = [
   ['@path', 'add a file to the prompt'],
   ['!command', 'run a shell command; its output joins the conversation'],
+  ['$name task', 'hand the task to that agent'],
   ['R', 'continue the session that the launch screen offers'],
 ];
 

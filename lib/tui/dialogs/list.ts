@@ -44,11 +44,11 @@ export class List<Value> {
     return this.items.length === 0;
   }
 
-  /** A single step wraps around; a longer one stops at the end. */
-  move(distance: number): void {
+  /** By default a single step wraps around, and a longer one stops at the end. */
+  move(distance: number, wraps = Math.abs(distance) === 1): void {
     const count = Math.max(1, this.items.length);
     const target = this.index + distance;
-    this.index = Math.abs(distance) === 1 ? (target + count) % count : Math.max(0, Math.min(count - 1, target));
+    this.index = wraps ? (target + count) % count : Math.max(0, Math.min(count - 1, target));
   }
 
   rows(width: number, maxRows: number): string[] {

@@ -15,6 +15,8 @@ export interface MenuOptions<Value> {
   verb: string;
   /** Typing narrows the list. */
   searchable?: boolean;
+  /** False where ↑ on the first row must not land on the last. */
+  wraps?: boolean;
   border?: Style;
   /** A yes to a body whose end has not been in sight turns the page instead. */
   mustRead?: boolean;
@@ -26,7 +28,7 @@ const BODY_ROWS_BEFORE_NOTES = 10;
 
 /** A list in a box: every picker and every question with fixed answers. */
 export function menu<Value>(options: MenuOptions<Value>): DialogFactory<Value> {
-  const { title, items, verb, searchable, border } = options;
+  const { title, items, verb, searchable, wraps, border } = options;
   const body = memo(options.body ?? ((): string[] => []));
   const scroller = new Scroller();
   let list = new List(items, options.start);
@@ -60,10 +62,10 @@ export function menu<Value>(options: MenuOptions<Value>): DialogFactory<Value> {
       else done(value);
     }
     const actions: Record<string, (text: string) => void> = {
-      up: () => list.move(-1),
-      down: () => list.move(1),
-      wheelup: () => list.move(-1),
-      wheeldown: () => list.move(1),
+      up: () => list.move(-1, wraps),
+      down: () => list.move(1, wraps),
+      wheelup: () => list.move(-1, wraps),
+      wheeldown: () => list.move(1, wraps),
       pageup: () => page(-1),
       pagedown: () => page(1),
       enter: () => list.isEmpty || choose(list.selected),

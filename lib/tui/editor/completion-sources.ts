@@ -1,3 +1,4 @@
+import { agentNames } from '../agents/roster.ts';
 import type { App } from '../app.ts';
 import { allCommands } from '../commands/registry.ts';
 import { oneLine } from '../views/format.ts';
@@ -41,4 +42,4 @@ function files({ daemon, state }: App): CompletionSource {
   };
 }
 
-export const completionSources = (app: App): CompletionSource[] => [commands(app), files(app)];
+export const completionSources = (app: App): CompletionSource[] => [commands(app), files(app), agentNames(app)];

@@ -1,3 +1,4 @@
+import { panelKeys } from '../agents/panel-keys.ts';
 import { attachmentKeys } from '../attachments/attach.ts';
 import { voiceKeys } from '../voice/voice.ts';
 import type { Binding } from './binding.ts';
@@ -10,6 +11,7 @@ export const bindings: Binding[] = [
   processKeys,
   dialogKeys,
   completionKeys,
+  panelKeys,
   summaryKeys,
   scrollKeys,
   voiceKeys,

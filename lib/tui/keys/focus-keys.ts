@@ -33,7 +33,7 @@ export const completionKeys: Binding[] = [
     keys: ['tab'],
     when: completing,
     run: ({ state }) => state.completion.accept(),
-    help: ['Tab', 'complete a /command or an @file'],
+    help: ['Tab', 'complete a /command, an @file or a $name'],
   },
   {
     keys: ['enter'],

@@ -1,4 +1,5 @@
 import type { Key } from '../../render/terminal/key-names.ts';
+import { leavePanel } from '../agents/panel-keys.ts';
 import type { App } from '../app.ts';
 import { resumeOffered } from '../commands/sessions.ts';
 import { completionSources } from '../editor/completion-sources.ts';
@@ -18,6 +19,7 @@ export function keyboard(app: App): (keys: Key[]) => void {
 
   function press(key: Key): void {
     const { text, caret } = draft;
+    dialogs.makeWayFor(key);
     const binding = bindings.find(
       ({ keys, when }) => (keys.includes(key.name) || keys[0] === '*') && (when?.(app) ?? true),
     );
@@ -25,6 +27,7 @@ export function keyboard(app: App): (keys: Key[]) => void {
     if (result instanceof Promise) app.attempt(result);
     if (text === draft.text && caret === draft.caret) return;
     state.summaryFocused = false;
+    leavePanel(app);
     if (COMPLETING_KEYS.includes(key.name)) void completion.refresh(sources, () => app.display.changed());
     else completion.close();
   }

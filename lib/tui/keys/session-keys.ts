@@ -28,7 +28,8 @@ function goDown({ state, history }: App): void {
 }
 
 function expand(app: App): unknown {
-  const { draft, transcript } = app.state;
+  const { draft, agents } = app.state;
+  const { transcript } = agents.view ?? app.state;
   return draft.openChip() || (transcript.details.length > 0 && app.ask(pager([...transcript.details])));
 }
 
@@ -61,12 +62,13 @@ export const sessionKeys: Binding[] = [
   { keys: ['ctrl+l'], run: (app) => app.display.repaint(), help: ['Ctrl+L', 'draw the screen again'] },
 ];
 
-const scrollsWhenEmpty = ({ display, state }: App): boolean => display.layout.scroll !== undefined && !state.draft.text;
+const scrollsWhenEmpty = ({ display, state }: App): boolean =>
+  Boolean(display.layout.scroll || state.agents.view) && !state.draft.text;
 
 function byPages(pages: number): Binding['run'] {
-  return ({ display }) => {
-    const rows = Math.max(2, display.terminal.size.height - PAGE_MARGIN);
-    display.layout.scroll?.(Math.trunc(pages * rows));
+  return ({ display, state }) => {
+    const rows = state.agents.view?.page ?? Math.max(2, display.terminal.size.height - PAGE_MARGIN);
+    display.scroll(Math.trunc(pages * rows));
   };
 }
 
@@ -79,6 +81,6 @@ export const scrollKeys: Binding[] = [
   { keys: ['pagedown'], run: byPages(1) },
   { keys: ['ctrl+u'], when: scrollsWhenEmpty, run: byPages(-0.5) },
   { keys: ['ctrl+d'], when: scrollsWhenEmpty, run: byPages(0.5) },
-  { keys: ['wheelup'], run: ({ display }) => display.layout.scroll?.(-WHEEL_ROWS) },
-  { keys: ['wheeldown'], run: ({ display }) => display.layout.scroll?.(WHEEL_ROWS) },
+  { keys: ['wheelup'], run: ({ display }) => display.scroll(-WHEEL_ROWS) },
+  { keys: ['wheeldown'], run: ({ display }) => display.scroll(WHEEL_ROWS) },
 ];

@@ -11,9 +11,12 @@ export function inlineLayout(state: UiState): Layout {
   return {
     draw(size, now) {
       const height = Math.max(1, size.height - 1);
-      const finished = transcript.takeFinished(size.width);
+      const { view } = state.agents;
+      // While an agent is on show, the main transcript waits, to be read on return.
+      const finished = view ? [] : transcript.takeFinished(size.width);
       const { rows, caret } = bottomView(state, size.width, height, now);
-      const tail = transcript.unfinished(size.width, height - rows.length);
+      const room = height - rows.length;
+      const tail = view?.rows(size.width, room, now) ?? transcript.unfinished(size.width, room);
       const live = { rows: tail.concat(rows), caret: shifted(caret, tail.length) };
       return screen.draw(finished, live, size);
     },

@@ -3,6 +3,10 @@ import { describeFailure, SnowpeaError } from '../../protocol/errors.ts';
 import type { SessionEvent } from '../../protocol/events.ts';
 import type { Mode } from '../../protocol/modes.ts';
 import type { OpenedSession } from '../../protocol/sessions.ts';
+import { initialAgents, stopAgents } from '../agents/agents-state.ts';
+import { leavePanel } from '../agents/panel-keys.ts';
+import { planHandlers, withdrawPlanOffer } from '../agents/plan-offer.ts';
+import { refreshRoster, rosterHandlers } from '../agents/roster.ts';
 import type { App } from '../app.ts';
 import { removeChips } from '../attachments/attach.ts';
 import { applyEvent } from '../state.ts';
@@ -17,7 +21,7 @@ type OpenParams = Partial<Params<'session.open'>>;
 
 /** Sessions that were opened but never prompted come before the one to offer. */
 const OFFER_CANDIDATES = 20;
-const STREAMS: SessionEvent['kind'][] = ['message.delta', 'reasoning.delta', 'tool.progress'];
+const STREAMS: SessionEvent['kind'][] = ['message.delta', 'reasoning.delta', 'tool.progress', 'subagent.update'];
 
 /** Keeps the interface attached to one session of the daemon. */
 export class Conversation {
@@ -120,8 +124,13 @@ export class Conversation {
     else if (event.sessionId === app.state.session.sessionId) {
       dispatch(attentionHandlers, app, event);
       dispatch(voiceHandlers, app, event);
+      dispatch(planHandlers, app, event);
+      dispatch(rosterHandlers, app, event);
       applyEvent(app.state, event);
       app.display.changed(STREAMS.includes(event.kind));
+    } else if (event.sessionId === app.state.agents.view?.agent.sessionId) {
+      app.state.agents.view.receive(event);
+      app.display.changed(true);
     }
   }
 
@@ -129,8 +138,8 @@ export class Conversation {
   lost(): void {
     const { session, transcript } = this.app.state;
     const cutOff = session.turns.length > 0 ? ', which ended the turn' : '';
-    this.rest();
     session.link = 'disconnected';
+    this.rest();
     transcript.add(warningBlock(`The daemon stopped${cutOff}. Press any key to reconnect.`));
     this.app.display.changed();
   }
@@ -156,6 +165,9 @@ export class Conversation {
     this.app.state.transcript.settle();
     Object.assign(this.app.state.session, AT_REST);
     withdrawRequests(this.app);
+    withdrawPlanOffer(this.app);
+    leavePanel(this.app);
+    stopAgents(this.app.state.agents, Date.now());
   }
 
   private async open(params: OpenParams, heading: (opened: OpenedSession) => Block): Promise<OpenedSession> {
@@ -167,6 +179,7 @@ export class Conversation {
       const opened = await app.daemon.call('session.open', { workdir: session.workdir, surface: 'tui', ...params });
       const { sessionId, workdir, mode, model, usage, context } = opened;
       this.rest();
+      if (sessionId !== session.sessionId) app.state.agents = initialAgents();
       transcript.add(heading(opened));
       if (opened.truncated) transcript.add(noteBlock('The start of this session is not shown'));
       for (const event of opened.events) applyEvent(app.state, event);
@@ -185,6 +198,7 @@ export class Conversation {
       for (const warning of opened.warnings) transcript.add(warningBlock(warning));
       for (const request of opened.pendingApprovals) app.attempt(askApproval(app, request));
       for (const question of opened.pendingQuestions) app.attempt(askQuestion(app, question));
+      app.attempt(refreshRoster(app));
       return opened;
     } finally {
       this.early = undefined;

@@ -9,6 +9,8 @@ export type Turn = Payloads['turn.started'] & {
   outputTokens: number;
   /** Streamed since the vendor last reported usage. */
   uncountedCharacters: number;
+  /** The last thing that the model did was to say something. */
+  replied?: boolean;
 };
 
 export interface WaitingPrompt {
@@ -94,6 +96,9 @@ export const sessionHandlers: Handlers<SessionState> = {
     session.queue = session.queue.filter((prompt) => prompt.turnId !== turnId);
     session.dropped = reason === 'dropped' && queued > 0 ? session.dropped + 1 : 0;
   },
+  'message.done': ({ turns }, { role, text }) => {
+    if (turns[0] && role === 'assistant') turns[0].replied = text.trim() !== '';
+  },
   'message.delta': streamed,
   'reasoning.delta': streamed,
   usage: (session, { inputTokens, outputTokens }) => {
@@ -104,7 +109,10 @@ export const sessionHandlers: Handlers<SessionState> = {
     turns[0].uncountedCharacters = 0;
   },
   retry: (session, retry) => Object.assign(session, { retry: { ...retry, at: Date.now() + retry.delayMs } }),
-  'tool.call': (session) => Object.assign(session, { retry: undefined }),
+  'tool.call': (session) => {
+    session.retry = undefined;
+    if (session.turns[0]) session.turns[0].replied = false;
+  },
   context: (session, context) => Object.assign(session, { context }),
   'mode.changed': (session, { mode }) => Object.assign(session, { mode }),
   'model.changed': (session, model) => Object.assign(session, { model }),

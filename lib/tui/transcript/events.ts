@@ -14,6 +14,8 @@ import {
 } from './blocks.ts';
 import { answerCard, callDetail, resultCard } from './tool-calls.ts';
 
+export type Narrated = Pick<UiState, 'transcript' | 'session'>;
+
 /** A failed turn has already shown its error. */
 const ENDINGS: Partial<Record<TurnEnd, string>> = {
   interrupted: 'Interrupted',
@@ -24,7 +26,7 @@ const ENDINGS: Partial<Record<TurnEnd, string>> = {
 const REFUSALS = ['mode_denied', 'approval_denied', 'approval_timeout'];
 
 /** These see the session as it was before the event. */
-export const transcriptHandlers: Handlers<UiState> = {
+export const transcriptHandlers: Handlers<Narrated> = {
   'turn.started': ({ transcript }, { prompt, attachments }) =>
     transcript.add(withAttachments(promptBlock(prompt), attachments)),
   'turn.done': ({ transcript, session }, { turnId, reason }) => {

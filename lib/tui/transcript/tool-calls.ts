@@ -25,6 +25,8 @@ const PHRASES: Record<string, [one: string, many: string]> = {
   skill: ['Loaded the skill', 'Loaded # skills'],
   shell: ['Ran', 'Ran # shell commands'],
 };
+/** Their success shows already: as the agent's last line, and as the checklist. */
+const TOLD_ELSEWHERE = ['delegate_task', 'todo'];
 const TAIL_ROWS = 5;
 const DONE = `${style.accent('⏺')} `;
 
@@ -50,6 +52,15 @@ export function callDetail(call: ToolCall, { output, error }: ToolResult): Detai
 /** What the user told the model stays readable, as their prompts do. */
 export function answerCard(call: ToolCall, { output }: ToolResult): Block {
   return (width) => [...hanging(DONE, [callArgument(call)], width), ...hanging('  ', linesOf(output), width)];
+}
+
+/** A successful call on a line of its own. */
+export function callLine(call: ToolCall, { output }: ToolResult): Block {
+  const main = mainArgument(call.args);
+  const name = main && Object.keys(call.args).find((key) => call.args[key] === main);
+  const title = oneLine(call.name) + (name ? ` ${oneLine(name)}=${callArgument(call)}` : '');
+  const size = style.dim(` (${plural(countLines(output), 'line')})`);
+  return (width) => [between(`${style.success('✓')} `, title, size, width)];
 }
 
 /** A failure shows the end of its output, where programs say what went wrong. */
@@ -103,6 +114,7 @@ export class ToolCalls {
 
   fold(call: ToolCall, output: string): void {
     const { name } = call;
+    if (TOLD_ELSEWHERE.includes(name)) return;
     const known = this.tallies.find((tally) => tally.name === name);
     const tally = known ?? { name, argument: callArgument(call), calls: 0, lines: 0 };
     tally.calls++;

@@ -1,10 +1,11 @@
 import { style } from '../../render/theme.ts';
 import { truncate } from '../../render/width.ts';
+import { agentsAtWork } from '../agents/agents-state.ts';
 import { awaited, type SessionState, type Turn, type WaitingPrompt } from '../session/session-state.ts';
 import type { UiState } from '../state.ts';
 import { callArgument } from '../transcript/tool-calls.ts';
 import { recordingRows } from '../voice/voice-state.ts';
-import { between, duration, hanging, oneLine, tokens } from './format.ts';
+import { between, duration, hanging, oneLine, plural, tokens } from './format.ts';
 import { memo } from './memo.ts';
 
 export const SPINNER_MS = 160;
@@ -17,15 +18,18 @@ const REASON_ROWS = 3;
 /** True while the work row animates. */
 export const isSpinning = (session: SessionState): boolean => session.turns.length > 0 && !awaited(session);
 
-function doing({ session, transcript }: UiState, turn: Turn, now: number): string {
+function doing({ session, transcript, agents }: UiState, turn: Turn, now: number): string {
   const { retry } = session;
   if (retry) {
     const wait = retry.at > now ? ` in ${duration(retry.at - now + 999)}` : '';
     return `Retrying${wait}, attempt ${retry.attempt} of ${retry.maxAttempts}`;
   }
+  const workflow = turn.command && turn.command !== '$' && `/${oneLine(turn.command)}`;
+  const working = agentsAtWork(agents).length;
+  if (working > 0) return workflow || `${plural(working, 'agent')} working`;
   const call = transcript.calls.current;
   if (call) return `Running ${[oneLine(call.name), callArgument(call)].filter(Boolean).join(': ')}`;
-  if (turn.command) return `/${oneLine(turn.command)}`;
+  if (workflow) return workflow;
   return VERBS[Math.floor(Math.max(0, now - turn.startedAt) / VERB_MS) % VERBS.length] ?? '';
 }
 

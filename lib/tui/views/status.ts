@@ -5,7 +5,7 @@ import type { Mode } from '../../protocol/modes.ts';
 import { type Style, style } from '../../render/theme.ts';
 import { textWidth, truncate } from '../../render/width.ts';
 import type { Link } from '../session/session-state.ts';
-import { oneLine, tokens } from './format.ts';
+import { oneLine, plural, tokens } from './format.ts';
 import { memo } from './memo.ts';
 
 const MODE_LOOKS: Record<Mode, [glyph: string, paint: Style]> = {
@@ -26,16 +26,18 @@ export const modelName = (choice: ModelChoice | null): string =>
 
 export const rule = memo((width: number): string => style.dim('─'.repeat(width)));
 
-export const summaryRow = memo((mode: Mode | undefined, shells: number, focused: boolean, width: number): string => {
-  if (!mode) return '';
-  const [glyph, paint] = MODE_LOOKS[mode];
-  const label = `${glyph} ${mode} mode on`;
-  const counts = shells > 0 ? ` · ${shells} shell` : '';
-  return truncate(
-    focused ? style.inverse(`${label}${counts} · Enter to choose mode`) : paint(label) + style.dim(counts),
-    width,
-  );
-});
+export const summaryRow = memo(
+  (mode: Mode | undefined, shells: number, agents: number, focused: boolean, width: number): string => {
+    if (!mode) return '';
+    const [glyph, paint] = MODE_LOOKS[mode];
+    const label = `${glyph} ${mode} mode on`;
+    const counts = (shells > 0 ? ` · ${shells} shell` : '') + (agents > 0 ? ` · ← ${plural(agents, 'agent')}` : '');
+    return truncate(
+      focused ? style.inverse(`${label}${counts} · Enter to choose mode`) : paint(label) + style.dim(counts),
+      width,
+    );
+  },
+);
 
 function contextStyle(percent: number): Style {
   return percent >= PERCENT.red ? style.danger : percent >= PERCENT.yellow ? style.warning : style.dim;
