@@ -22,12 +22,8 @@ test('a server starts when first seen, and after that only when called', async (
   assert.equal(server.seen('start').length, 2);
 });
 
-test('prompts go on while a server never answers, and its time-out names it', async (t) => {
+test('a server that never answers times out by name, and is ended', async (t) => {
   const { sandbox, declare, mcp } = await obedient(t);
-  declare({ mute: { ...unruly(sandbox, 'mute', 'silent').entry, timeoutSec: 600 } });
-  const turn = await sandbox.turn('hello');
-  assert.deepEqual([turn.code, turn.payloads('notice')], [0, [{ message: 'MCP server mute is still starting.' }]]);
-
   const brief = unruly(sandbox, 'brief', 'silent');
   declare({ brief: { ...brief.entry, timeoutSec: 1 } });
   const tested = await sandbox.run(['mcp', 'test', 'brief']);
@@ -36,15 +32,19 @@ test('prompts go on while a server never answers, and its time-out names it', as
   await until(() => !brief.seen('start').some(({ pid }) => isRunning(pid)));
 });
 
-test('a server that is slow to start is still within reach of the first turn', async (t) => {
+test('a prompt goes on while one server never answers, and a slow one is still within its reach', async (t) => {
   const { sandbox, declare, offered } = await obedient(t);
   const server = unruly(sandbox, 'slow', 'held');
-  declare({ slow: server.entry });
+  declare({ slow: server.entry, mute: { ...unruly(sandbox, 'mute', 'silent').entry, timeoutSec: 600 } });
   const session = await openSession(sandbox, { mode: 'auto' });
   const turnId = await session.prompt(ask('mcp_call', { tool: 'mcp__slow__about' }));
   await until(() => session.payloads('tool.call').length > 0);
   server.release();
-  await session.ended(turnId);
+  assert.equal(await session.ended(turnId), 'complete');
+  assert.deepEqual(
+    session.payloads('notice'),
+    ['slow', 'mute'].map((name) => ({ message: `MCP server ${name} is still starting.` })),
+  );
   assert.equal(session.payloads('tool.result')[0].ok, true);
   assert.deepEqual(offered(), ['mcp_search', 'mcp_call']);
 });

@@ -54,8 +54,8 @@ test('server-filesystem reads in plan mode, and writes only with approval or in 
   assert.match(await command('/mcp'), /No MCP servers/);
 });
 
-test("a server's prompts are slash commands", async (t) => {
-  const { sandbox, model, mcp, declare } = await obedient(t);
+test("a server's prompts are slash commands, and its images reach a model that can see", async (t) => {
+  const { sandbox, model, mcp, declare } = await obedient(t, { vendor: 'anthropic' });
   declare({ all: { command: 'node', args: [realServer('everything'), 'stdio'] } });
   await mcp('test', 'all');
   const listed = (await sandbox.json(['commands', 'list'])).find(({ name }: any) => name === 'mcp__all__args-prompt');
@@ -63,6 +63,12 @@ test("a server's prompts are slash commands", async (t) => {
   await sandbox.turn('/mcp__all__args-prompt "New Ulm" Minnesota');
   assert.match(JSON.stringify(model.requests[0]!.messages), /weather in New Ulm, Minnesota/);
   assert.match((await sandbox.turn('/mcp__all__args-prompt')).payloads('error')[0].message, /Usage: .*<city>/);
+
+  await sandbox.turn(ask('mcp__all__get-tiny-image'), ['--provider', 'anthropic:claude-haiku-4-5']);
+  assert.deepEqual(
+    model.requests.at(-1)!.messages.flatMap(({ media }) => media ?? []),
+    ['image/png'],
+  );
 });
 
 for (const transport of ['streamableHttp', 'sse'] as const) {
@@ -91,15 +97,4 @@ test('a program that speaks only the 2026-07-28 revision works', async (t) => {
   await mcp('add', 'new', '--', 'node', fixture('current-server.js'));
   await mcp('test', 'new');
   assert.equal((await result('mcp__new__greet', { who: 'pea' })).output, 'Hello, pea');
-});
-
-test('an image in a result reaches a model that can see', async (t) => {
-  const { sandbox, model, declare, mcp } = await obedient(t, { vendor: 'anthropic' });
-  declare({ all: { command: 'node', args: [realServer('everything'), 'stdio'] } });
-  await mcp('test', 'all');
-  await sandbox.turn(ask('mcp__all__get-tiny-image'), ['--provider', 'anthropic:claude-haiku-4-5']);
-  assert.deepEqual(
-    model.requests[1]!.messages.flatMap(({ media }) => media ?? []),
-    ['image/png'],
-  );
 });

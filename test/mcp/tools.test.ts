@@ -18,24 +18,25 @@ const ODD_SCHEMAS = [
   { name: 'mistyped', inputSchema: object({ a: { type: 'int' } }) },
 ];
 
-for (const vendor of ['anthropic', 'openai', 'gemini', 'local']) {
-  test(`odd schemas are adapted for ${vendor}, or left out with a warning that names the tool`, async (t) => {
-    const { sandbox, model, declare, mcp, offered } = await obedient(t, { vendor });
-    declare({ a: unruly(sandbox, 'a', ODD_SCHEMAS).entry });
-    await mcp('test', 'a');
+test('odd schemas are adapted for each vendor, or left out with a warning that names the tool', async (t) => {
+  const { sandbox, model, declare, mcp, offered } = await obedient(t);
+  declare({ a: unruly(sandbox, 'a', ODD_SCHEMAS).entry });
+  await mcp('test', 'a');
+  for (const vendor of ['anthropic', 'openai', 'gemini', 'local']) {
+    sandbox.writeSettings(model.settings(vendor));
     const args = { id: '7', extra: null, nested: { list: [1, 'true'] } };
     const turn = await sandbox.turn(ask('mcp__a__either', args), ['--mode', 'auto']);
     assert.deepEqual(JSON.parse(turn.payloads('tool.result')[0].output), { name: 'either', args });
     assert.deepEqual(offered(), ['mcp__a__either', 'mcp__a__bare_array', 'mcp__a__no_schema']);
-    const sent = JSON.stringify(model.requests[0]!.body.tools);
+    const sent = JSON.stringify(model.requests.at(-1)!.body.tools);
     assert.ok(sent.includes('"properties":{"id":{"type":"integer"},"url":{"type":"string"}}'), sent);
     assert.ok(sent.includes('"tags":{"type":"array","items":{}}'), sent);
     assert.deepEqual(
       turn.payloads('notice').map(({ message }) => /tool (\w+) of MCP server a/.exec(message)?.[1]),
       ['dangling', 'mistyped'],
     );
-  });
-}
+  }
+});
 
 test('long names that differ in their last letter stay apart, also after a restart', async (t) => {
   const { sandbox, declare, mcp, result, offered } = await obedient(t);

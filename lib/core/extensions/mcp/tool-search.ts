@@ -18,8 +18,8 @@ const callParameters = z.object({ tool: z.string(), arguments: z.optional(z.reco
 export function searchTools(servers: Server[], toolsOf: (server: Server) => Tool[]): Tool[] {
   const known = new Map(servers.filter(({ offer }) => offer).map((server) => [server, toolsOf(server)]));
 
-  async function allTools(signal: AbortSignal): Promise<Tool[]> {
-    const starting = servers.filter((server) => !known.has(server) && server.state === 'starting');
+  async function allTools(signal: AbortSignal, awaited = servers): Promise<Tool[]> {
+    const starting = awaited.filter((server) => !known.has(server) && server.state === 'starting');
     await unlessAborted(Promise.allSettled(starting.map((server) => server.start())), signal);
     for (const server of servers) if (server.offer && !known.has(server)) known.set(server, toolsOf(server));
     return [...known.values()].flat();
@@ -47,7 +47,11 @@ export function searchTools(servers: Server[], toolsOf: (server: Server) => Tool
     effects: () => [],
     async forward({ tool: wanted, arguments: args = {} }, signal) {
       const isWanted = ({ name }: Tool): boolean => name === wanted;
-      const tool = [...known.values()].flat().find(isWanted) ?? (await allTools(signal)).find(isWanted);
+      // One server that never answers must not hold up the calls to another.
+      const owners = servers.filter(({ launch }) => wanted.startsWith(`mcp__${launch.name}__`));
+      const tool =
+        [...known.values()].flat().find(isWanted) ??
+        (await allTools(signal, owners.length > 0 ? owners : servers)).find(isWanted);
       return tool && { tool, args };
     },
     async run({ tool }) {
