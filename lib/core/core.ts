@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { Leftovers } from './extensions/hooks/leftovers.ts';
 import { ServerPool } from './extensions/mcp/pool.ts';
 import { SessionArchive } from './session/archive.ts';
 import { OpenSessions } from './session/open-sessions.ts';
@@ -11,6 +12,7 @@ export class Core {
   readonly archive: SessionArchive;
   readonly sessions: OpenSessions;
   readonly mcp = new ServerPool(this);
+  readonly leftovers = new Leftovers();
 
   constructor(home: string) {
     this.home = realpathSync.native(home);

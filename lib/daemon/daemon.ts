@@ -68,7 +68,8 @@ export class Daemon {
     const exit = (): never => process.exit(0);
     setTimeout(exit, STOP_DEADLINE_MS);
     await Promise.all([
-      this.core.sessions.stopAll(),
+      // After the sessions, whose last hooks may leave more.
+      this.core.sessions.stopAll().then(() => this.core.leftovers.stopAll()),
       this.core.mcp.stopAll(),
       ...[...this.clients].map((client) => client.release()),
     ]);

@@ -203,6 +203,17 @@ test("hooks see the prompting client's environment, and an async one holds nothi
   await until(() => has(sandbox, 'late'));
 });
 
+test('what a hook leaves in the background outlasts its session, but not the daemon', async (t) => {
+  const { sandbox } = await hooked(t, { SessionStart: hook('sleep 60 >/dev/null 2>&1 & echo $! > pid') });
+  await sandbox.turn('go');
+  const worker = Number(sandbox.read('pid'));
+  const { pid } = await sandbox.json(['daemon', 'status']);
+  assert.ok(isRunning(worker));
+  await sandbox.run(['daemon', 'stop']);
+  await until(() => !isRunning(pid));
+  assert.ok(!isRunning(worker));
+});
+
 test('compacting runs PreCompact, and SessionStart again', async (t) => {
   const { sandbox, model } = await hooked(t, {
     PreCompact: hook('cat >> log', 'manual'),

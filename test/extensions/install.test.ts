@@ -210,3 +210,11 @@ test('a fetch ends with the command that asked for it, or with the daemon, and l
     assert.notEqual((await done).code, 0);
   }
 });
+
+test('a password in an address is never repeated', async (t) => {
+  const sandbox = offline(t);
+  for (const scheme of ['https', 'ssh']) {
+    const { stderr } = await install(sandbox, `${scheme}://me:dummy-password@-host/kit.git`);
+    assert.match(stderr, /:\/\/(me@)?-host\/kit.git is not a git URL/);
+  }
+});

@@ -60,7 +60,7 @@ export function readHookFiles(files: string[], onProblem: Report): HookSet {
       set.hooks = set.hooks.concat(parseHooks(hooks, file, onProblem));
       set.disabled ||= disableAllHooks;
     } catch (error) {
-      onProblem(`Hooks were not loaded from ${describeFailure(error).message}`);
+      onProblem(`Some hooks were skipped. ${describeFailure(error).message}`);
     }
   }
   return set;

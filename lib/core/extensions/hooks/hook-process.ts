@@ -50,6 +50,7 @@ export async function runHook(
       return failed(`it did not finish within ${seconds} s`);
     }
     await Promise.race([Promise.all([stdout.closed, stderr.closed]), delay(LAST_OUTPUT_MS)]);
+    place.core.leftovers.keep(child);
     return exit.signal
       ? failed(`it was ended by ${exit.signal}`)
       : { hook, code: exit.code, stdout: stdout.text, stderr: stderr.text };

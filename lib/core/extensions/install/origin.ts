@@ -58,4 +58,5 @@ export const spellOrigin = (origin: Origin): string =>
 
 export const isLocal = (origin: Origin): boolean => 'folder' in origin || /^file:/i.test(origin.url);
 
-export const withoutPassword = (text: string): string => text.replace(/(https?:\/\/)[^/\s]*@/gi, '$1');
+export const withoutPassword = (text: string): string =>
+  text.replace(/(https?:\/\/)[^/\s]*@/gi, '$1').replace(/(:\/\/[^/\s:@]*):[^/\s]*@/g, '$1@');
