@@ -33,9 +33,9 @@ type Args = Record<string, unknown>;
 
 export const claudeName = (tool: string): string => COUNTERPARTS[tool]?.name ?? tool;
 
-/** Every name that means this very tool. */
-export const namesOf = (tool: string, alias: string | undefined): string[] =>
-  [tool, alias ?? claudeName(tool), COUNTERPARTS[tool]?.formerly ?? []].flat();
+/** Every name of theirs that means this very tool. */
+export const claudeNames = (tool: string, alias: string | undefined): string[] =>
+  [alias ?? claudeName(tool), COUNTERPARTS[tool]?.formerly ?? []].flat();
 
 /** `file_path` is absolute there, and a shell's `timeout` is in milliseconds. */
 export function toClaudeInput(tool: string, args: Args, resolve: (path: string) => string): Args {

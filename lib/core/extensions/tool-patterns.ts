@@ -2,7 +2,7 @@
 import { relative } from 'node:path';
 import type { GateRequest } from '../permissions/gate.ts';
 import type { Session } from '../session/session.ts';
-import { namesOf } from './claude-tools.ts';
+import { claudeNames } from './claude-tools.ts';
 
 /** Tools that Claude Code lacks come with those that do their work there. */
 const ALSO_NAMED: Record<string, string[]> = {
@@ -29,7 +29,12 @@ export async function matchesPatterns(
 /** What stands in the parentheses of each pattern that names the tool; `*` for one that has none. */
 export function limitsOn({ tool, alias }: Pick<PatternCall, 'tool' | 'alias'>, patterns: string[]): string[] {
   const throughShell = GIT_TOOL.test(tool) || tool.startsWith('process_');
-  const names = [...namesOf(tool, alias), ...(ALSO_NAMED[tool] ?? []), ...(throughShell ? ['Bash', 'shell'] : [])];
+  const names = [
+    tool,
+    ...claudeNames(tool, alias),
+    ...(ALSO_NAMED[tool] ?? []),
+    ...(throughShell ? ['Bash', 'shell'] : []),
+  ];
   return patterns.flatMap((pattern) => {
     const [, name = '', limit = '*'] = /^([^(]*)(?:\((.*)\))?$/s.exec(pattern) ?? [];
     const named = names.some((other) => fits(name.toLowerCase(), other.toLowerCase()) || other.startsWith(`${name}__`));

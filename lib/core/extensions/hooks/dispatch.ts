@@ -2,7 +2,7 @@
 import type { Mode } from '../../../protocol/modes.ts';
 import type { ToolResult } from '../../agent/tool-runner.ts';
 import type { Session } from '../../session/session.ts';
-import { claudeName, namesOf, toClaudeInput } from '../claude-tools.ts';
+import { claudeName, claudeNames, toClaudeInput } from '../claude-tools.ts';
 import { quoteWord } from '../shell-text.ts';
 import { matchesPatterns, type PatternCall } from '../tool-patterns.ts';
 import { type Hook, type HookEvent, matcherOf } from './hook-files.ts';
@@ -29,7 +29,7 @@ export async function startHooks(
   const { event, subject, fields, call, result } = occasion;
   const seen = call && asSeenByHooks(call);
   const subjects =
-    call && seen ? [call.tool, ...namesOf(seen.tool, seen.alias)] : subject === undefined ? undefined : [subject];
+    call && seen ? [call.tool, ...claudeNames(seen.tool, seen.alias)] : subject === undefined ? undefined : [subject];
   const chosen = new Map<string, Hook>();
   for (const hook of hooks) {
     if (subjects && !subjects.some((name) => matcherOf(hook.matcher)?.(name))) continue;
