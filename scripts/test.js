@@ -15,5 +15,13 @@ if (files.length === 0) {
   console.error(`No test file matches ${filters.join(', ')}.`);
   process.exit(2);
 }
-const options = ['--import', 'tsx', '--test', '--test-reporter=spec', '--test-concurrency=3', ...flags];
+const options = [
+  '--import',
+  'tsx',
+  '--test',
+  '--test-reporter=spec',
+  '--test-concurrency=3',
+  '--test-timeout=180000',
+  ...flags,
+];
 process.exit(spawnSync(process.execPath, [...options, ...files], { cwd: root, stdio: 'inherit' }).status ?? 1);

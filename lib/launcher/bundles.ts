@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
+import { turnOffOptimiserSoon, withDefaultFlags } from './optimiser.ts';
 
 const BUNDLE_PREFIX = 'snowpea:';
 
@@ -27,10 +28,12 @@ export function createBundleLoader(home: string): (name: string) => unknown {
     // V8 checks only the length of the source, so the name carries the hash from the bundle's first line.
     const cacheName = `${name}.${source.slice(2, source.indexOf('\n'))}`;
     const cachedData = readCache(join(cacheFolder, cacheName));
-    const script = new Script(`(function(module,exports,require,__filename){${source}\n})`, { filename, cachedData });
+    const wrapped = `(function(module,exports,require,__filename){${source}\n})`;
+    const script = withDefaultFlags(() => new Script(wrapped, { filename, cachedData }));
     const module = { exports: {} };
     const cachedBytes = script.cachedDataRejected ? 0 : (cachedData?.length ?? 0);
     loaded.set(name, { module, script, cacheName, cachedBytes });
+    if (name === 'tui') turnOffOptimiserSoon();
     script.runInThisContext()(module, module.exports, requireFromBundle, filename);
     return module.exports;
   }
@@ -54,7 +57,7 @@ function readCache(path: string): Buffer | undefined {
 }
 
 function saveCache(folder: string, name: string, { script, cacheName, cachedBytes }: LoadedBundle): void {
-  const data = script.createCachedData();
+  const data = withDefaultFlags(() => script.createCachedData());
   if (data.length < cachedBytes * 1.05) return;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
