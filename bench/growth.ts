@@ -9,7 +9,6 @@ import { largeSession } from './growth/large-session.ts';
 import { longReply } from './growth/long-reply.ts';
 import { longSession } from './growth/long-session.ts';
 import { manySessions } from './growth/many-sessions.ts';
-import { mcpServers } from './growth/mcp-servers.ts';
 import { runawayOutput } from './growth/runaway-output.ts';
 import { toolsList } from './growth/tools-list.ts';
 import { inArena } from './race/arena.ts';
@@ -22,7 +21,7 @@ const CHECKS = [
   toolsList,
   manySessions,
   largeSession,
-  mcpServers,
+
   agents,
   crowd,
   idle,

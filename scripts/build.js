@@ -68,6 +68,14 @@ const linkBundles = (self) => ({
   },
 });
 
+/** The theme decides on colour itself, and chalk's own guess would load node:os before the first frame. */
+const skipColourGuess = {
+  name: 'skip-colour-guess',
+  setup(plugin) {
+    plugin.onLoad({ filter: /chalk[\\/].*supports-color[\\/]index\.js$/ }, () => ({ contents: 'export default {};' }));
+  },
+};
+
 async function bundle(name, entry) {
   const { outputFiles } = await build({
     absWorkingDir: root,
@@ -84,9 +92,13 @@ async function bundle(name, entry) {
     external: Object.keys({ ...dependencies, ...optionalDependencies }),
     define: { BUILD: JSON.stringify({ version, id }), 'import.meta.filename': '__filename' },
     legalComments: 'eof',
-    plugins: name in WORKERS ? [] : [linkBundles(entry), trimUndici(entry)],
+    plugins: name in WORKERS ? [] : [linkBundles(entry), trimUndici(entry), skipColourGuess],
   });
-  const { text } = outputFiles[0];
+  // esbuild leaves regular expressions as they are, and one wide character would double a bundle's size in memory.
+  const text = outputFiles[0].text.replace(
+    /[^\0-\x7f]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
   // The first line keys the code cache.
   return { name, text: `//${createHash('sha256').update(text).digest('hex').slice(0, 16)}\n${text}` };
 }

@@ -19,7 +19,8 @@ export async function claimSocket(server: Server, path: string): Promise<boolean
 function listen(server: Server, path: string): Promise<boolean> {
   return new Promise((resolve, reject) => {
     server.once('error', (error) => (systemCode(error) === 'EADDRINUSE' ? resolve(false) : reject(error)));
-    server.listen(path, () => resolve(true));
+    // `exclusive` keeps Node from loading its cluster module.
+    server.listen({ path, exclusive: true }, () => resolve(true));
   });
 }
 

@@ -24,7 +24,8 @@ export function createBundleLoader(home: string): (name: string) => unknown {
     const known = loaded.get(name);
     if (known) return known.module.exports;
     const filename = join(dirname(import.meta.filename), `${name}.cjs`);
-    const source = readFileSync(filename, 'utf8');
+    // Bundles are ASCII.
+    const source = readFileSync(filename, 'latin1');
     // V8 checks only the length of the source, so the name carries the hash from the bundle's first line.
     const cacheName = `${name}.${source.slice(2, source.indexOf('\n'))}`;
     const cachedData = readCache(join(cacheFolder, cacheName));

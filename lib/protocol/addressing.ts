@@ -10,6 +10,8 @@ const PREDICATE =
  * With `mayBeVariable`, as in `$foo is undefined`, it is one too unless an agent has that name.
  */
 export function addressedAgent(text: string): { name: string; task: string; mayBeVariable: boolean } | undefined {
+  // Every prompt and frame comes here, and compiling the pattern takes a millisecond.
+  if (!text.startsWith('$')) return undefined;
   const [whole, name] = /^\$(\p{L}[\p{L}\p{N}\p{M}_:.-]*)(?:,?\s+|$)/u.exec(text) ?? [];
   if (!whole || !name || /^(?:[A-Z][A-Z\d_]*[.:]?$|env:)/.test(name)) return undefined;
   const task = text.slice(whole.length);

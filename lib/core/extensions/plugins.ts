@@ -9,7 +9,8 @@ const paths = z.optional(z.union([z.string(), z.array(z.string())]));
 
 export const pluginManifest = z.looseObject({
   name: z.optional(z.string()),
-  version: z.optional(z.string()),
+  /** Only ever shown, so a number here is no reason to drop the plugin. */
+  version: z.catch(z.optional(z.string()), undefined),
   description: z.optional(z.string()),
   skills: paths,
   commands: paths,
