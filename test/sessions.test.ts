@@ -61,6 +61,21 @@ test('a damaged log gives one warning, and every intact record loads', async (t)
   );
 });
 
+test('a log in the first stored format still opens, whole', async (t) => {
+  const { sandbox, model } = await scripted(t, echo);
+  sandbox.write(
+    logOf(sandbox, 's-sample01'),
+    readFileSync(new URL('../fixtures/stored/format-1/events.jsonl', import.meta.url)),
+  );
+  const { code, stderr } = await sandbox.turn('and now?', ['--resume', 's-sample01', '--cwd', '.']);
+  assert.deepEqual([code, stderr, model.requests[0].model], [0, '', 'puppet']);
+  assert.deepEqual(
+    model.requests[0].messages.map(({ text, calls }) => text || calls![0].args.content),
+    ['write hello', '안녕 🌱\n', 'Created hello.txt (1 line).', 'Done.', 'and now?'],
+  );
+  assert.equal((await sandbox.json(['session', 'list', '--include-closed']))[0].mode, 'auto');
+});
+
 test('a log from a newer version is refused and left untouched', async (t) => {
   const { sandbox } = await scripted(t, echo);
   const { sessionId } = await sandbox.turn('one');

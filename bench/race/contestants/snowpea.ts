@@ -7,7 +7,9 @@ export const snowpea: Contestant = {
   label: 'snowpea',
   format: chat,
   executable: (nodeModules) => join(nodeModules, '.bin', 'snowpea'),
-  configure: (model) => ({ files: { '.snowpea/settings.json': model.settings() } }),
+  configure: (model) => ({
+    files: { '.snowpea/settings.json': { ...model.settings(), agents: { max_concurrent: 50 } } },
+  }),
   interactive: ['--mode', 'auto'],
   headless: (prompt) => ['--mode', 'auto', '-c', prompt],
   shellCall: (command) => ({ name: 'shell', args: { command } }),
