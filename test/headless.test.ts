@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { heldText } from '../fixtures/model-server/index.ts';
 import { createSandbox, executable, until } from './support/sandbox.ts';
 import { call, scripted, shell } from './support/scripted.ts';
+import { openTerminal } from './support/terminal.ts';
 
 for (const vendor of ['local', 'anthropic']) {
   test(`fixes a failing test through ${vendor}`, async (t) => {
@@ -160,6 +161,18 @@ test('a failure is retried in plain sight, and its half reply is not repeated', 
     .map(({ kind }) => kind)
     .filter((kind) => /^(message|retry)/.test(kind));
   assert.deepEqual(kinds, ['retry', 'message.delta', 'message.reset', 'retry', 'message.delta', 'message.done']);
+});
+
+test('on a terminal an approval is a y/n question, which a line typed ahead does not answer', async (t) => {
+  const { sandbox } = await scripted(t, [shell('touch no'), shell('touch yes'), { text: 'over' }]);
+  const terminal = openTerminal(t, sandbox, { args: ['-c', 'go'] });
+  terminal.press('y\r');
+  await terminal.sees(/touch no\nAllow\? \[y\/N\]/);
+  terminal.press('\r');
+  await terminal.sees(/touch yes\nAllow\? \[y\/N\]/);
+  terminal.press('Y\r');
+  assert.equal(await terminal.exit(), 4);
+  assert.deepEqual(readdirSync(sandbox.project), ['yes']);
 });
 
 test('SIGINT interrupts the turn and exits 5', async (t) => {

@@ -127,6 +127,8 @@ test('a $name is completed and announced before it is sent, and a team narrows t
   await ui.sees('[delegate to nobody] (no such agent)\n> $nobody fix it');
   ui.press(ctrl('u'), '$HOME is unset');
   await ui.sees('─\n> $HOME is unset');
+  ui.press(ctrl('u'), '$foo is undefined');
+  await ui.sees('─\n> $foo is undefined');
   ui.press(ctrl('u'), '$Critic, look');
   await ui.sees('[delegate to Critic]\n');
   ui.press(ctrl('u'), '$exe');

@@ -43,8 +43,10 @@ function objection(typed: string, { definitions, team }: Roster): string | undef
 
 /** Where the draft will go, when that is not the main session. */
 export const delegationHint = memo((draft: string, roster: Roster | undefined, width: number): string[] => {
-  const name = addressedAgent(draft.trim())?.name;
+  const { name, mayBeVariable } = addressedAgent(draft.trim()) ?? {};
   if (!name) return [];
+  // The daemon sends such a line to the main session.
+  if (mayBeVariable && !roster?.definitions.some((agent) => keyOf(agent.name) === keyOf(name))) return [];
   const label = `[delegate to ${oneLine(name)}]`;
   const problem = roster && objection(name, roster);
   return [truncate(problem ? style.warning(`${label} (${problem})`) : style.accent(label), width)];
