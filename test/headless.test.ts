@@ -72,6 +72,16 @@ test('piped input joins the prompt, however it was saved, and is never a command
   );
 });
 
+test('a large prompt reaches a daemon that has only just been forked', async (t) => {
+  const { sandbox, model } = await scripted(t, [{ text: 'ok' }]);
+  assert.deepEqual(await sandbox.run(['-c', 'hi'], { input: 'x'.repeat(2e6) }), {
+    code: 0,
+    stdout: 'ok\n',
+    stderr: '',
+  });
+  assert.equal(model.requests[0].messages[0].text.length, 2e6 + 4);
+});
+
 test('a silent pipe is waited for, and stderr says how to skip it', async (t) => {
   const { sandbox, model } = await scripted(t, [{ text: 'ok' }]);
   const { child, output, done } = sandbox.start(['-c', 'hi'], { input: null });

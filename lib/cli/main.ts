@@ -13,6 +13,8 @@ export async function main(home: string, args: string[]): Promise<void> {
     if (systemCode(error) !== 'EPIPE') warn(`Cannot write the output: ${error.message}`);
     process.exit(systemCode(error) === 'EPIPE' ? EXIT.interrupted : EXIT.failed);
   });
+  // If the process ever runs out of things to wait for, that is no success.
+  process.exitCode = EXIT.failed;
   const exitCode = await run(home, args).catch((error) => {
     const { code, message } = describeFailure(error);
     warn(message);

@@ -85,5 +85,7 @@ async function forkDaemon(home: string): Promise<Channel> {
   closeSync(log);
   child.on('error', () => child.emit('disconnect'));
   child.unref();
+  // Unless told so, Node stops waiting on the channel once a large message has been written to it.
+  child.channel?.ref();
   return ipcChannel(child);
 }
