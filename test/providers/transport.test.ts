@@ -26,6 +26,22 @@ test('a reply is whole at its last event, even if the server keeps the response 
   await until(() => closed);
 });
 
+for (const connection of ['keep-alive', 'close']) {
+  test(`a fast trickle arrives whole and in order, twice over, with connection: ${connection}`, async (t) => {
+    const words = Array.from({ length: 250 }, (_, index) => `말${index} `);
+    const { url } = await serve(t, (_request, response) => {
+      const left = [...words];
+      response.writeHead(200, { connection });
+      const timer = setInterval(() => {
+        if (left.length > 0) return response.write(sse({ choices: [{ delta: { content: left.shift() } }] }));
+        clearInterval(timer);
+        response.end(says('end'));
+      }, 2);
+    });
+    for (let round = 0; round < 2; round++) assert.equal((await send(kimiAt(url))).text, `${words.join('')}end`);
+  });
+}
+
 test('a redirect is reported, and the key does not follow it', async (t) => {
   let followed = false;
   const elsewhere = await serve(t, (_request, response) => {

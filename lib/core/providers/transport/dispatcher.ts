@@ -3,6 +3,7 @@ import type { Dispatcher } from 'undici';
 import Agent from 'undici/lib/dispatcher/agent.js';
 import type { Environment } from '../../../protocol/home.ts';
 import { isLoopback } from '../base-url.ts';
+import { BATCHED_SOCKET } from './batch-reads.ts';
 import { warmUp } from './warm-up.ts';
 
 /** Stalls are timed by `exchange`. Connections outlive the usual pause between two requests, which saves a handshake. */
@@ -28,7 +29,7 @@ export async function dispatcherFor(url: URL, env: Environment, lookup?: LookupF
   const key = proxy ? `${proxy} ${noProxy}` : '';
   const known = dispatchers.get(lookup) ?? new Map<string, Dispatcher>();
   dispatchers.set(lookup, known);
-  const options = { ...OPTIONS, ...(lookup && { connect: { lookup } }) };
+  const options = { ...OPTIONS, connect: lookup ? { lookup } : proxy ? {} : BATCHED_SOCKET };
   const dispatcher = known.get(key) ?? (proxy ? await proxyAgent(options, proxy, noProxy) : new Agent(options));
   known.set(key, dispatcher);
   return dispatcher;
