@@ -7,5 +7,3 @@ export function code(text: string): string {
 }
 
 export const list = (items: string[]): string => items.map((item) => `- ${item}`).join('\n');
-
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,5 +1,6 @@
+import { plural } from '../../protocol/plural.ts';
 import { type Command, usageError } from './command.ts';
-import { code, plural } from './markdown.ts';
+import { code } from './markdown.ts';
 
 const session: Command = {
   name: 'session',

@@ -1,3 +1,4 @@
+/** What is shown, stored and sent in place of a configured key. */
 export const MASKED_KEY = '[masked key]';
 
 /** Local servers take any word as a key. Masking `ollama` or `password` would garble ordinary text. */

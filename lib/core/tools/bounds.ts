@@ -1,3 +1,5 @@
+import { plural } from '../../protocol/plural.ts';
+
 /** Room kept within the output limit for a tool's own closing note. */
 const NOTE_CHARS = 400;
 
@@ -31,10 +33,6 @@ export function linesThatFit(lines: string[], maxOutputChars: number): string[] 
     return room < 0;
   });
   return end < 0 ? lines : lines.slice(0, end);
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function formatSize(bytes: number): string {

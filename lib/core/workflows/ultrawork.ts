@@ -1,7 +1,8 @@
 // /ultrawork: split a task into parts that share no file, and run them at once in one checkout.
 import { join, sep } from 'node:path';
 import * as z from 'zod/mini';
-import { code, list, plural } from '../commands/markdown.ts';
+import { plural } from '../../protocol/plural.ts';
+import { code, list } from '../commands/markdown.ts';
 import { assign, consult } from './agents.ts';
 import { text, title } from './plan.ts';
 import { allEnded, failure, type Run } from './run.ts';

@@ -1,7 +1,8 @@
 import type { AgentStatus } from '../../protocol/agents.ts';
+import { plural } from '../../protocol/plural.ts';
 import { type Style, style } from '../../render/theme.ts';
 import { padEnd, plainText, textWidth, truncate } from '../../render/width.ts';
-import { duration, oneLine, plural, tokens } from '../views/format.ts';
+import { duration, oneLine, tokens } from '../views/format.ts';
 import { type Agent, type AgentsState, isAtWork } from './agents-state.ts';
 
 export type PanelEntry = { key: string } & (

@@ -1,7 +1,7 @@
+import { plural } from '../../protocol/plural.ts';
 import { sanitize } from '../../render/sanitize.ts';
 import type { App } from '../app.ts';
 import { noteBlock } from '../transcript/blocks.ts';
-import { plural } from '../views/format.ts';
 import type { UiCommand } from './command.ts';
 
 /** For terminals that ignore a program's request to set the clipboard. */

@@ -1,6 +1,6 @@
+import { plural } from '../../protocol/plural.ts';
 import { type Style, style } from '../../render/theme.ts';
 import { padEnd, textWidth, truncate } from '../../render/width.ts';
-import { plural } from '../views/format.ts';
 
 const BORDER_FROM = { width: 20, height: 8 };
 

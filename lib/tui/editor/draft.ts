@@ -1,6 +1,6 @@
+import { plural } from '../../protocol/plural.ts';
 import { sanitize } from '../../render/sanitize.ts';
 import type { View } from '../../render/terminal/canvas.ts';
-import { plural } from '../views/format.ts';
 import { memo } from '../views/memo.ts';
 import { draftView, offsetInNextRow } from './draft-view.ts';
 import type { Motion } from './text-positions.ts';

@@ -1,9 +1,10 @@
+import { plural } from '../../protocol/plural.ts';
 import { escapeControls } from '../../render/sanitize.ts';
 import { style } from '../../render/theme.ts';
 import type { App } from '../app.ts';
 import { menu } from '../dialogs/menu.ts';
 import { noteBlock } from '../transcript/blocks.ts';
-import { hanging, plural } from '../views/format.ts';
+import { hanging } from '../views/format.ts';
 
 const EXPLANATION = 'Its own settings can run commands without asking and send your code elsewhere. They are inactive:';
 

@@ -1,9 +1,10 @@
+import { plural } from '../../protocol/plural.ts';
 import { patchStats, renderPatch } from '../../render/diff.ts';
 import { renderMarkdown } from '../../render/markdown/stream.ts';
 import { expandTabs } from '../../render/sanitize.ts';
 import { type Style, style } from '../../render/theme.ts';
 import { textWidth, truncate } from '../../render/width.ts';
-import { between, hanging, linesOf, oneLine, plural, tokens } from '../views/format.ts';
+import { between, hanging, linesOf, oneLine, tokens } from '../views/format.ts';
 
 /** A finished part of the transcript: its lines at a given width. */
 export type Block = (width: number) => string[];

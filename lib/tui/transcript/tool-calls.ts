@@ -1,9 +1,10 @@
 import type { Payloads } from '../../protocol/events.ts';
 import { mainArgument } from '../../protocol/main-argument.ts';
+import { plural } from '../../protocol/plural.ts';
 import { style } from '../../render/theme.ts';
 import { truncate } from '../../render/width.ts';
 import { hardWrap } from '../../render/wrap.ts';
-import { between, hanging, linesOf, oneLine, plural } from '../views/format.ts';
+import { between, hanging, linesOf, oneLine } from '../views/format.ts';
 import { memo } from '../views/memo.ts';
 import { type Block, CARD_ROWS, type Detail, moreLines } from './blocks.ts';
 

@@ -1,7 +1,7 @@
+import { plural } from '../../protocol/plural.ts';
 import { style } from '../../render/theme.ts';
 import { truncate } from '../../render/width.ts';
 import { hardWrap } from '../../render/wrap.ts';
-import { plural } from '../views/format.ts';
 import type { Transcript } from './transcript.ts';
 
 /** How far back the transcript scrolls. */

@@ -1,3 +1,4 @@
+import { plural } from '../../protocol/plural.ts';
 import { style } from '../../render/theme.ts';
 import { truncate } from '../../render/width.ts';
 import { agentsAtWork } from '../agents/agents-state.ts';
@@ -5,7 +6,7 @@ import { awaited, type SessionState, type Turn, type WaitingPrompt } from '../se
 import type { UiState } from '../state.ts';
 import { callArgument } from '../transcript/tool-calls.ts';
 import { recordingRows } from '../voice/voice-state.ts';
-import { between, duration, hanging, oneLine, plural, tokens } from './format.ts';
+import { between, duration, hanging, oneLine, tokens } from './format.ts';
 import { memo } from './memo.ts';
 
 export const SPINNER_MS = 160;

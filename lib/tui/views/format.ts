@@ -4,8 +4,6 @@ import { wrap } from '../../render/wrap.ts';
 
 const LONGEST_LABEL = 1000;
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 /** `950`, `3.7k`, `1.2M`. */
 export function tokens(count: number): string {
   if (count < 1000) return String(count);

@@ -2,10 +2,11 @@ import { build } from '../../protocol/build.ts';
 import type { ContextUse, ModelChoice, Usage } from '../../protocol/events.ts';
 import { userHome } from '../../protocol/home.ts';
 import type { Mode } from '../../protocol/modes.ts';
+import { plural } from '../../protocol/plural.ts';
 import { type Style, style } from '../../render/theme.ts';
 import { textWidth, truncate } from '../../render/width.ts';
 import type { Link } from '../session/session-state.ts';
-import { oneLine, plural, tokens } from './format.ts';
+import { oneLine, tokens } from './format.ts';
 import { memo } from './memo.ts';
 
 const MODE_LOOKS: Record<Mode, [glyph: string, paint: Style]> = {

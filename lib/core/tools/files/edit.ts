@@ -1,9 +1,11 @@
-import { clip, contentBudget, plural } from '../bounds.ts';
+import { plural } from '../../../protocol/plural.ts';
+import { MASKED_KEY } from '../../settings/secrets.ts';
+import { clip, contentBudget } from '../bounds.ts';
 import { locate } from '../paths.ts';
 import type { ToolContext, ToolOutcome } from '../tool.ts';
 import { explainMismatch } from './mismatch.ts';
 import { lineNumbers, occurrences, replaceAt } from './replace.ts';
-import { isAscii, legacyEncodingError, MASKED_KEY, MASKED_KEY_ADVICE, save } from './save.ts';
+import { isAscii, legacyEncodingError, MASKED_KEY_ADVICE, save } from './save.ts';
 import { loadTextFile, MAX_WHOLE_FILE_BYTES, readable, withLineFeeds } from './text-file.ts';
 
 const LINES_NAMED = 10;

@@ -1,10 +1,8 @@
+import { MASKED_KEY } from '../../settings/secrets.ts';
 import { projectPath } from '../paths.ts';
 import type { ToolContext } from '../tool.ts';
 import { unifiedPatch } from './patch.ts';
 import { hashOf, readable, type TextFile } from './text-file.ts';
-
-/** What the model reads in place of a configured key. */
-export const MASKED_KEY = '[masked key]';
 
 export const MASKED_KEY_ADVICE = `"${MASKED_KEY}" stands for a real key that you cannot see. Use edit_file on the text around it, and leave it out of old and new.`;
 

@@ -1,7 +1,8 @@
-import { plural } from '../bounds.ts';
+import { plural } from '../../../protocol/plural.ts';
+import { MASKED_KEY } from '../../settings/secrets.ts';
 import { locate, projectPath } from '../paths.ts';
 import type { ToolContext } from '../tool.ts';
-import { isAscii, legacyEncodingError, MASKED_KEY, save } from './save.ts';
+import { isAscii, legacyEncodingError, save } from './save.ts';
 import { loadTextFile, type TextFile, withLineFeeds } from './text-file.ts';
 
 export async function writeFile(args: { path: string; content: string }, context: ToolContext): Promise<string> {

@@ -1,4 +1,5 @@
-import { linesThatFit, plural } from '../../tools/bounds.ts';
+import { plural } from '../../../protocol/plural.ts';
+import { linesThatFit } from '../../tools/bounds.ts';
 import type { ToolContext, ToolOutcome } from '../../tools/tool.ts';
 import { describeOutcome, search } from './search.ts';
 

@@ -2,7 +2,8 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { describeFailure, SnowpeaError } from '../../../protocol/errors.ts';
-import { code, list, plural } from '../../commands/markdown.ts';
+import { plural } from '../../../protocol/plural.ts';
+import { code, list } from '../../commands/markdown.ts';
 import { isInside } from '../../permissions/paths.ts';
 import { readRecords } from '../../tools/capture.ts';
 import { projectPath } from '../../tools/paths.ts';

@@ -1,7 +1,8 @@
 // /ralph: plan stories, then implement, verify and review until a reviewer approves.
 import { SnowpeaError } from '../../../protocol/errors.ts';
+import { plural } from '../../../protocol/plural.ts';
 import { delegate } from '../../agent/delegation/delegate.ts';
-import { code, list, plural } from '../../commands/markdown.ts';
+import { code, list } from '../../commands/markdown.ts';
 import { clip } from '../../tools/bounds.ts';
 import { consult } from '../agents.ts';
 import { allEnded, failure, type Run } from '../run.ts';

@@ -1,8 +1,9 @@
 // Hands tasks to workers as they come free, and sees each through to its merge.
 import { resolve } from 'node:path';
 import { describeFailure } from '../../../protocol/errors.ts';
+import { plural } from '../../../protocol/plural.ts';
 import type { TeamRun, TeamTask } from '../../../protocol/team-runs.ts';
-import { code, plural } from '../../commands/markdown.ts';
+import { code } from '../../commands/markdown.ts';
 import { clip } from '../../tools/bounds.ts';
 import { assign } from '../agents.ts';
 import { failure, type Run } from '../run.ts';

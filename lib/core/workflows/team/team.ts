@@ -1,8 +1,9 @@
 // /team <n> <task>: n workers, each in a git worktree, merged as they finish.
 import * as z from 'zod/mini';
 import { SnowpeaError } from '../../../protocol/errors.ts';
+import { plural } from '../../../protocol/plural.ts';
 import type { TeamRun, TeamTask } from '../../../protocol/team-runs.ts';
-import { code, list, plural } from '../../commands/markdown.ts';
+import { code, list } from '../../commands/markdown.ts';
 import { consult } from '../agents.ts';
 import { stepFields, steps, text } from '../plan.ts';
 import { failure, type Run } from '../run.ts';

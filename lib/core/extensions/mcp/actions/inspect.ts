@@ -1,7 +1,8 @@
 import type { McpReport } from '../../../../protocol/mcp.ts';
+import { plural } from '../../../../protocol/plural.ts';
 import { unlessAborted } from '../../../abort.ts';
 import type { Place } from '../../../commands/command.ts';
-import { clip, plural } from '../../../tools/bounds.ts';
+import { clip } from '../../../tools/bounds.ts';
 import { type Declaration, declarationsFor } from '../declarations.ts';
 import { omissions } from '../discover.ts';
 import { targetOf } from '../entry.ts';
